@@ -1,0 +1,1 @@
+"""Agents. They get words and camera frames, and import no simulator."""

@@ -1,0 +1,1 @@
+"""Agents made of a parser, a map, a search policy and skills."""

@@ -1,0 +1,1 @@
+"""Running agents over episodes, and scoring them."""

@@ -1,0 +1,1 @@
+"""One training loop, and a small recipe for each model."""

@@ -1,0 +1,1 @@
+"""Pictures and videos of what an agent did."""
