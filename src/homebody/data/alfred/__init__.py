@@ -1,0 +1,1 @@
+"""The ALFRED benchmark: readers of its files, and the local store that they are imported into."""

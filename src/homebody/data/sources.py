@@ -1,0 +1,80 @@
+"""Finding files by name in a folder or an archive. Archives are streamed, and nothing is extracted."""
+
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path, PurePath, PurePosixPath
+from typing import IO, NamedTuple
+
+from rich.progress import Progress
+
+from homebody.core.errors import HomebodyError
+
+MAX_FILE_BYTES = 256 << 20
+"""Six times the largest file of any release."""
+_DAMAGED = (tarfile.TarError, zipfile.BadZipFile, EOFError, lzma.LZMAError, zlib.error, RuntimeError)
+
+
+class SourceFile(NamedTuple):
+    path: PurePath
+    """For a member of an archive, the archive's path and then the member's."""
+    content: bytes
+
+    @property
+    def text(self) -> str:
+        return self.content.decode("utf-8-sig")
+
+
+def find_files(source: Path, names: re.Pattern[str], progress: Progress) -> Iterator[SourceFile]:
+    """Every file in a folder, a tar or zip archive, or a lone file, whose whole name matches."""
+    if not source.exists():
+        raise HomebodyError(f"{source} does not exist: give a folder or a tar or zip archive.")
+    if source.is_dir():
+        paths = sorted(path for path in source.rglob("*") if names.fullmatch(path.name) and path.is_file())
+        yield from map(_read_file, progress.track(paths, description=source.name))
+    elif names.fullmatch(source.name):
+        yield _read_file(source)
+    else:
+        try:
+            with progress.open(source, "rb", description=source.name) as archive:
+                members = _zip_members if source.suffix.lower() == ".zip" else _tar_members
+                for name, stream in members(archive, names):
+                    yield _read(source / name.lstrip("/"), stream)
+        except _DAMAGED as error:
+            raise HomebodyError(
+                f"{source} is not a whole tar or zip archive ({error}): fetch it again, or unpack it "
+                "and give the folder."
+            ) from error
+
+
+def _tar_members(archive: IO[bytes], names: re.Pattern[str]) -> Iterator[tuple[str, IO[bytes]]]:
+    with tarfile.open(fileobj=archive) as tar:
+        for member in tar:
+            wanted = member.isfile() and names.fullmatch(PurePosixPath(member.name).name)
+            if wanted and (stream := tar.extractfile(member)):
+                yield member.name, stream
+
+
+def _zip_members(archive: IO[bytes], names: re.Pattern[str]) -> Iterator[tuple[str, IO[bytes]]]:
+    with zipfile.ZipFile(archive) as zipped:
+        for name in zipped.namelist():
+            if names.fullmatch(name.rpartition("/")[2]):
+                with zipped.open(name) as stream:
+                    yield name, stream
+
+
+def _read_file(path: Path) -> SourceFile:
+    with path.open("rb") as stream:
+        return _read(path.absolute(), stream)
+
+
+def _read(path: PurePath, stream: IO[bytes]) -> SourceFile:
+    content = stream.read(MAX_FILE_BYTES + 1)
+    if len(content) > MAX_FILE_BYTES:
+        raise HomebodyError(
+            f"{path} is over {MAX_FILE_BYTES >> 20} MB, so it is not the data set's: remove it."
+        )
+    return SourceFile(path, content)
