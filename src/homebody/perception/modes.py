@@ -1,0 +1,20 @@
+"""The perception modes, by name."""
+
+from homebody.core.errors import HomebodyError
+from homebody.perception.detector import DetectorPerceiver, import_detector
+from homebody.perception.noisy import NoisyPerceiver
+from homebody.perception.oracle import OraclePerceiver
+from homebody.perception.view import Perceiver
+
+MODES = ("oracle", "noisy")
+
+
+def make_perceiver(mode: str, seed: int = 0) -> Perceiver:
+    """`mode` is one of MODES, or `module:Class` for a detector of your own."""
+    if mode == "oracle":
+        return OraclePerceiver()
+    if mode == "noisy":
+        return NoisyPerceiver(seed)
+    if ":" in mode:
+        return DetectorPerceiver(import_detector(mode))
+    raise HomebodyError(f"Unknown perception mode {mode!r}: use {', '.join(MODES)} or module:Class.")
