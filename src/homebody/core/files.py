@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from homebody.core.errors import HomebodyError
+
 
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
@@ -16,3 +18,19 @@ def atomic_path(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def sole_writer(path: Path) -> Iterator[None]:
+    """Refuse other writers of `path` during the block, and clear away the drafts of killed ones."""
+    import filelock  # Slow to import, and most commands only read.
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = filelock.FileLock(path.with_name(f".{path.name}.lock")).acquire(blocking=False)
+    except filelock.Timeout:
+        raise HomebodyError(f"Another process is writing {path}: wait for it to end.") from None
+    with lock:
+        for draft in path.parent.glob(f".{path.stem}.[0-9]*{path.suffix}"):
+            draft.unlink()
+        yield

@@ -1,5 +1,6 @@
 """Finding files by name in a folder or an archive. Archives are streamed, and nothing is extracted."""
 
+import gzip
 import lzma
 import re
 import tarfile
@@ -15,7 +16,7 @@ from homebody.core.errors import HomebodyError
 
 MAX_FILE_BYTES = 256 << 20
 """Six times the largest file of any release."""
-_DAMAGED = (tarfile.TarError, zipfile.BadZipFile, EOFError, lzma.LZMAError, zlib.error, RuntimeError)
+_DAMAGED = (tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError)
 
 
 class SourceFile(NamedTuple):
@@ -45,8 +46,8 @@ def find_files(source: Path, names: re.Pattern[str], progress: Progress) -> Iter
                     yield _read(source / name.lstrip("/"), stream)
         except _DAMAGED as error:
             raise HomebodyError(
-                f"{source} is not a whole tar or zip archive ({error}): fetch it again, or unpack it "
-                "and give the folder."
+                f"{source} is cut short, damaged, or not a tar or zip archive: fetch it again, "
+                "or unpack it and give the folder."
             ) from error
 
 
@@ -56,6 +57,8 @@ def _tar_members(archive: IO[bytes], names: re.Pattern[str]) -> Iterator[tuple[s
             wanted = member.isfile() and names.fullmatch(PurePosixPath(member.name).name)
             if wanted and (stream := tar.extractfile(member)):
                 yield member.name, stream
+        while tar.fileobj.read(1 << 20):
+            pass  # The compressor's checksum comes after the last member, where tarfile stops.
 
 
 def _zip_members(archive: IO[bytes], names: re.Pattern[str]) -> Iterator[tuple[str, IO[bytes]]]:

@@ -1,4 +1,4 @@
-"""The imported benchmark: one SQLite file of compressed MessagePack records, written once and then only read."""
+"""The imported benchmark: one SQLite file of compressed MessagePack records, never changed in place."""
 
 import sqlite3
 import zlib
@@ -11,7 +11,7 @@ import msgspec
 
 from homebody.core.episodes import Episode
 from homebody.core.errors import HomebodyError
-from homebody.core.files import atomic_path
+from homebody.core.files import atomic_path, sole_writer
 from homebody.core.surveys import Survey
 from homebody.data.alfred.splits import HELD_OUT, OFFICIAL_TRAJECTORIES, SPLITS, is_held_out
 from homebody.data.alfred.trajectories import Trajectory
@@ -165,7 +165,12 @@ class StoreWriter:
 def new_store(path: Path) -> Iterator[StoreWriter]:
     """Fill a store that replaces the one at `path` only if the block ends well."""
     try:
-        with atomic_path(path) as draft, closing(sqlite3.connect(draft)) as database, database:
+        with (
+            sole_writer(path),
+            atomic_path(path) as draft,
+            closing(sqlite3.connect(draft)) as database,
+            database,
+        ):
             yield StoreWriter(database)
     except sqlite3.OperationalError as error:
         raise HomebodyError(

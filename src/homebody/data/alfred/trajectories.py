@@ -1,4 +1,4 @@
-"""Reading `traj_data.json`. Only the fields declared here are decoded, so masks and frame lists cost little."""
+"""Reading `traj_data.json`. Only the fields declared here are decoded: masks and frame lists are not."""
 
 from typing import Annotated
 

@@ -1,0 +1,38 @@
+"""No test touches the user's store. Public data is found through one setting, HOMEBODY_TEST_DATA."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from homebody.data.alfred.importer import import_alfred
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _empty_home(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOMEBODY_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    """The folder that holds alfred.tar.xz and thor-frames/."""
+    folder = os.environ.get("HOMEBODY_TEST_DATA")
+    if not folder:
+        pytest.skip("needs public data: set HOMEBODY_TEST_DATA to a folder that holds alfred.tar.xz")
+    return Path(folder).absolute()
+
+
+@pytest.fixture(scope="session")
+def imported_alfred(test_data, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOMEBODY_HOME", str(tmp_path_factory.mktemp("alfred")))
+        return import_alfred([test_data / "alfred.tar.xz"])
+
+
+@pytest.fixture
+def alfred_store(imported_alfred, monkeypatch):
+    """The real benchmark, with HOMEBODY_HOME pointing at it for the length of the test."""
+    monkeypatch.setenv("HOMEBODY_HOME", str(imported_alfred.path.parent))
+    return imported_alfred
