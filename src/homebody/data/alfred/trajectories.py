@@ -70,6 +70,7 @@ class _Command(Struct, rename="camel"):
     object_id: ObjectId = ""
     receptacle_object_id: ObjectId = ""
     location: Annotated[str, Meta(pattern=r"^loc(\|-?\d{1,4}){4}$")] = ""
+    coordinate_receptacle_object_id: tuple[str, msgspec.Raw] | None = None
 
 
 class _HighAction(Struct):
@@ -143,6 +144,10 @@ def _subgoal(command: _Command, steps: list[_Command]) -> Subgoal:
     if kind is SubgoalKind.GOTO:
         i, j, turn, horizon = map(int, command.location.split("|")[1:])
         return Subgoal(kind, location=Pose(i, j, turn, horizon))
+    if kind is SubgoalKind.PICKUP:
+        # The planner gives no id for the place that the object is taken from, only its class.
+        source = command.coordinate_receptacle_object_id
+        return Subgoal(kind, object=command.object_id, receptacle=source[0] if source else "")
     if kind in TREATMENTS:
         # The planner names only the appliance; the treated object is the one that the expert puts into it.
         command = next((step for step in steps if step.action == Action.PutObject.name), command)
