@@ -1,7 +1,9 @@
 """No test touches the user's store. Public data is found through one setting, HOMEBODY_TEST_DATA."""
 
 import os
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -36,3 +38,18 @@ def alfred_store(imported_alfred, monkeypatch):
     """The real benchmark, with HOMEBODY_HOME pointing at it for the length of the test."""
     monkeypatch.setenv("HOMEBODY_HOME", str(imported_alfred.path.parent))
     return imported_alfred
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Run `homebody` with these words in this process, for its `status`, `out` and `err`."""
+    from homebody.cli.main import main
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["homebody", *map(str, words)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=ended.value.code, out=out, err=err)
+
+    return run
