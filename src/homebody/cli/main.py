@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from homebody.cli import data, train
+from homebody.cli import data, eval, train
 from homebody.core.errors import HomebodyError
 
 app = typer.Typer(
@@ -14,6 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(data.app, name="data")
+app.add_typer(eval.app, name="eval")
 app.command(**train.COMMAND_SETTINGS)(train.train)
 
 
@@ -21,7 +22,8 @@ def main() -> None:
     try:
         app(prog_name="homebody")
     except (HomebodyError, OSError) as error:
-        sys.exit(f"homebody: {' '.join(str(error).splitlines())}")
+        typer.echo(f"homebody: {' '.join(str(error).splitlines())}", err=True)
+        sys.exit(1)
     except SystemExit as exit_request:
         if exit_request.code == 130:  # Typer's silent answer to Ctrl-C.
             typer.echo("homebody: interrupted.", err=True)

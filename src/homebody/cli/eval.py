@@ -1,0 +1,150 @@
+"""`homebody eval`: scoring an agent, and reading and comparing runs."""
+
+import json
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from homebody.cli import scores
+from homebody.cli.console import progress_bars
+from homebody.core.errors import HomebodyError
+from homebody.evaluation.folders import load_run
+from homebody.evaluation.provenance import usable_cores
+from homebody.evaluation.runs import compare as compare_runs
+
+app = typer.Typer(help="Score an agent, and read or compare runs.", no_args_is_help=True)
+
+RUNS = Path("runs")
+
+Agent = Annotated[
+    str, typer.Option(help="steward, film-active, film, stop, expert (sees everything) or module:Class.")
+]
+Perception = Annotated[str, typer.Option(help="oracle, noisy, learned, or a detector as module:Class.")]
+Workers = Annotated[
+    int | None, typer.Option(help="Processes to play in; 0 plays in this one.", show_default="all cores")
+]
+Seed = Annotated[int, typer.Option(help="Seeds the agent and the noisy perception mode.")]
+Out = Annotated[
+    Path | None,
+    typer.Option(metavar="RUN", help="The run's folder. A stopped run resumes.", show_default="under runs/"),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, with rates from 0 to 1.")]
+GoalOnly = Annotated[bool, typer.Option("--goal-only", help="Withhold the step-by-step instructions.")]
+TrueTask = Annotated[
+    bool, typer.Option("--true-task", help="A diagnostic: give a modular agent the true task parameters.")
+]
+Assignments = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="An agent setting. Repeatable.")
+]
+Episodes = Annotated[
+    list[str] | None, typer.Option("--episode", metavar="ID", help="Play only this episode. Repeatable.")
+]
+
+
+@app.command()
+def alfred(
+    agent: Agent = "steward",
+    split: Annotated[
+        str, typer.Option(help="valid_unseen, valid_seen, train, or train_held_out for tuning.")
+    ] = "valid_unseen",
+    perception: Perception = "oracle",
+    limit: Annotated[int | None, typer.Option(help="Play this many, spread evenly over the split.")] = None,
+    workers: Workers = None,
+    seed: Seed = 0,
+    out: Out = None,
+    as_json: AsJson = False,
+    goal_only: GoalOnly = False,
+    true_task: TrueTask = False,
+    assignments: Assignments = None,
+    episodes: Episodes = None,
+) -> None:
+    """Score an agent on a split of ALFRED."""
+    _evaluate("alfred", **locals())
+
+
+@app.command()
+def house(
+    agent: Agent = "steward",
+    split: Annotated[str, typer.Option(help="test, or dev for tuning.")] = "test",
+    perception: Perception = "oracle",
+    limit: Annotated[int | None, typer.Option(help="The number of tasks.", show_default="500")] = None,
+    workers: Workers = None,
+    seed: Seed = 0,
+    out: Out = None,
+    as_json: AsJson = False,
+    goal_only: GoalOnly = False,
+    true_task: TrueTask = False,
+    assignments: Assignments = None,
+    episodes: Episodes = None,
+) -> None:
+    """Score an agent on generated tasks, a fifth of which hide the object. Needs no data."""
+    _evaluate("house", **locals())
+
+
+@app.command()
+def show(
+    folder: Annotated[Path, typer.Argument(metavar="RUN")],
+    episode: Annotated[str | None, typer.Argument(help="Print this episode's steps.")] = None,
+) -> None:
+    """List a run's failed episodes and its scores, finished or not."""
+    run = load_run(folder, unfinished=True)
+    records = {record.episode: record for record in run.records}
+    if episode in records:
+        scores.print_episode(records[episode])
+    elif episode is not None:
+        raise HomebodyError(f"{folder} has no episode {episode!r}: leave it out to list the failed ones.")
+    elif not records:
+        raise HomebodyError(f"{folder} has no episode yet: wait, or repeat its command.")
+    else:
+        scores.print_failures(run.records)
+        scores.print_summary(run)
+
+
+@app.command()
+def compare(
+    first: Annotated[Path, typer.Argument(help="The run to compare against.")],
+    second: Annotated[Path, typer.Argument(help="A run of the same episodes.")],
+    as_json: AsJson = False,
+) -> None:
+    """Give the second run's gain over the first, paired by episode, with intervals."""
+    runs = load_run(first), load_run(second)
+    if as_json:
+        typer.echo(json.dumps(compare_runs(*runs)))
+    else:
+        scores.print_comparison(*runs)
+
+
+def _evaluate(
+    benchmark: str,
+    workers: int | None,
+    as_json: bool,
+    assignments: list[str] | None,
+    episodes: list[str] | None,
+    **options: Any,
+) -> None:
+    from homebody.evaluation.runner import evaluate
+
+    with redirect_stdout(sys.stderr), progress_bars() as progress:
+        run = evaluate(
+            benchmark=benchmark,
+            agent_settings=dict(map(_assignment, assignments or ())),
+            episodes=episodes or (),
+            workers=usable_cores() if workers is None else workers,
+            under=RUNS,
+            progress=progress,
+            **options,
+        )
+    if as_json:
+        typer.echo(json.dumps(run.summary()))
+    else:
+        scores.print_summary(run)
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not (key and equals):
+        raise HomebodyError(f"Cannot read --set {text!r}: write it as KEY=VALUE.")
+    return key, value

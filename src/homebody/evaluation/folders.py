@@ -1,0 +1,127 @@
+"""Run folders: `run.json` says what is run, `episodes.jsonl` grows as it runs, `summary.json` comes last."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from homebody.core.errors import HomebodyError
+from homebody.core.files import atomic_path, sole_writer
+from homebody.evaluation.records import Record
+from homebody.evaluation.runs import Manifest, Run
+
+FORMAT = 1
+MANIFEST, EPISODES, SUMMARY = "run.json", "episodes.jsonl", "summary.json"
+
+Content = TypeVar("Content")
+
+
+class _Versioned(Struct):
+    format: int
+
+
+def load_run(folder: Path | str, *, unfinished: bool = False) -> Run:
+    """Read a run, with its records in the order of the split."""
+    folder = Path(folder)
+    manifest = _read_manifest(folder)
+    path = folder / EPISODES
+    lines = _whole_lines(path).splitlines()
+    records = [_decode(line, Record, f"line {number} of {path}") for number, line in enumerate(lines, 1)]
+    run = ordered_run(manifest, records, folder)
+    if not (run.complete or unfinished):
+        raise HomebodyError(
+            f"{folder} has {len(run.records)} of {len(manifest.episodes)} episodes: "
+            "repeat its command to finish it."
+        )
+    return run
+
+
+def ordered_run(manifest: Manifest, records: list[Record], folder: Path | None) -> Run:
+    played = {record.episode: record for record in records}
+    return Run(manifest, tuple(played[name] for name in manifest.episodes if name in played), folder)
+
+
+def default_folder(parent: Path, manifest: Manifest) -> Path:
+    """The folder of an unfinished run with these settings and this code, or else a new one."""
+    settings = manifest.settings
+    words = re.sub(r"[^\w-]", "_", f"{settings.agent}-{settings.split}-{settings.perception}")
+    identity = msgspec.json.encode([settings, manifest.code, manifest.episodes], order="sorted")
+    stem = f"{settings.benchmark}-{words}-{hashlib.sha256(identity).hexdigest()[:6]}"
+    folders = (parent / (f"{stem}-{number}" if number > 1 else stem) for number in count(1))
+    return next(folder for folder in folders if not (folder / SUMMARY).exists())
+
+
+class RunWriter:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.earlier = load_run(folder, unfinished=True).records
+
+    def add(self, record: Record) -> None:
+        with (self._folder / EPISODES).open("ab") as log:
+            log.write(msgspec.json.encode(record) + b"\n")
+
+    def finish(self, run: Run) -> None:
+        with atomic_path(self._folder / EPISODES) as draft:
+            draft.write_bytes(msgspec.json.Encoder().encode_lines(run.records))
+        _write_json(self._folder / SUMMARY, run.summary())
+
+
+@contextmanager
+def writing_run(folder: Path, manifest: Manifest) -> Iterator[RunWriter]:
+    """Begin a run in a new or empty folder, or resume the same run. Anything else is refused."""
+    if folder.is_file() or (any(folder.glob("[!.]*")) and not (folder / MANIFEST).exists()):
+        raise HomebodyError(f"{folder} exists and is not a run: give --out a new or empty folder.")
+    with sole_writer(folder / MANIFEST):
+        if (folder / MANIFEST).exists():
+            _check_same(folder, _read_manifest(folder), manifest)
+        else:
+            _write_json(folder / MANIFEST, manifest)
+        writer = RunWriter(folder)
+        with (folder / EPISODES).open("ab") as log:
+            log.truncate(len(_whole_lines(folder / EPISODES)))
+        yield writer
+
+
+def _check_same(folder: Path, stored: Manifest, wanted: Manifest) -> None:
+    if changes := stored.settings.differences(wanted.settings):
+        raise HomebodyError(
+            f"{folder} holds a run with {'; '.join(changes)}: repeat its settings, or give another --out."
+        )
+    if stored.code != wanted.code:
+        raise HomebodyError(f"{folder} was run with other code or weights: give another --out.")
+    if stored.episodes != wanted.episodes:
+        raise HomebodyError(f"{folder} was run on another import of the data: give another --out.")
+
+
+def _read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise HomebodyError(f"{folder} has no {MANIFEST}: give a folder that `homebody eval` wrote.")
+    content = path.read_bytes()
+    if (found := _decode(content, _Versioned, str(path)).format) != FORMAT:
+        raise HomebodyError(f"{folder} has format {found}, and this Homebody reads {FORMAT}: run it anew.")
+    return _decode(content, Manifest, str(path))
+
+
+def _whole_lines(path: Path) -> bytes:
+    """Without the half line that a killed run may leave."""
+    content = path.read_bytes() if path.exists() else b""
+    return content[: content.rfind(b"\n") + 1]
+
+
+def _decode(content: bytes, kind: type[Content], place: str) -> Content:
+    try:
+        return msgspec.json.decode(content.decode("utf-8-sig"), type=kind)
+    except ValueError as error:
+        raise HomebodyError(f"Cannot read {place} ({error}): remove it, and repeat the run.") from error
+
+
+def _write_json(path: Path, content: object) -> None:
+    with atomic_path(path) as draft:
+        draft.write_bytes(msgspec.json.format(msgspec.json.encode(content)) + b"\n")

@@ -1,0 +1,46 @@
+"""The code and the machine behind a result."""
+
+import hashlib
+import os
+import platform
+import re
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+_PACKAGES = ("homebody", "gymnasium", "numba", "numpy", "onnxruntime", "scipy")
+_DECISIVE = ("agents", "core", "envs", "evaluation", "house", "perception", "weights")
+
+
+def versions() -> dict[str, str]:
+    return {"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}}
+
+
+def code_digest() -> str:
+    """Changes with any source file or weights of Homebody that can change a score."""
+    root, digest = Path(__file__).parents[1], hashlib.sha256()
+    for part in _DECISIVE:
+        for path in sorted((root / part).rglob("[!.]*")):
+            if path.suffix in (".py", ".npz", ".onnx"):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def hardware() -> str:
+    description = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else ""
+    model = re.search(r"model name\s*: (.+)", description)
+    return f"{usable_cores()} cores of {model[1].strip() if model else platform.machine()}"
+
+
+def peak_memory_mb() -> int:
+    """Of this process; 0 on Windows."""
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak >> (20 if sys.platform == "darwin" else 10)

@@ -1,0 +1,53 @@
+"""The loop of seeing and acting, for the evaluator and for `homebody do`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from homebody.core.actions import Action, Command
+from homebody.core.agent import Agent
+from homebody.core.errors import HomebodyError
+from homebody.core.observations import Observation
+from homebody.envs.household import HouseholdEnv
+from homebody.evaluation.records import Step
+from homebody.perception.view import Perceiver, View
+
+
+class AgentError(Exception):
+    """The agent raised, or answered with something that is no command. `__cause__` is the original."""
+
+
+class Moment(NamedTuple):
+    observation: Observation
+    """What the agent saw before it acted."""
+    command: Command
+    step: Step
+    info: dict[str, Any]
+    """The environment's, after the action."""
+
+
+@contextmanager
+def agent_errors(kinds: tuple[type[BaseException], ...] = (Exception, SystemExit)) -> Iterator[None]:
+    try:
+        yield
+    except kinds as error:
+        raise AgentError(f"{type(error).__name__}: {error}") from error
+
+
+def rollout(env: HouseholdEnv, agent: Agent, perceiver: Perceiver) -> Iterator[Moment]:
+    """Play on from the present state until Stop or a limit. Resets neither the environment nor the agent."""
+    frames = env.world.render(perceiver.channels)
+    while True:
+        depth, instance = frames.get("depth"), frames.get("instance")
+        view = View(frames["rgb"], depth, instance, env.instance_ids, env.instance_classes, env.world.pose)
+        observation = perceiver.perceive(view)
+        with agent_errors():
+            choice, mask = agent.act(observation)
+            action = Action(choice)
+        with agent_errors((HomebodyError,)):
+            target = None if mask is None else env.select(mask)
+            frames, _, terminated, truncated, info = env.act(action, mask)
+        step = Step(action.name, target or "", info["reason"] or None)
+        yield Moment(observation, Command(action, mask), step, info)
+        if terminated or truncated:
+            return

@@ -1,0 +1,102 @@
+"""The episodes of each benchmark, and the environment that plays them."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import msgspec
+
+from homebody.core.episodes import Episode
+from homebody.core.errors import HomebodyError
+from homebody.core.tasks import TaskType
+from homebody.data.alfred.store import AlfredStore
+from homebody.envs.alfred import AlfredEnv, alfred_scene
+from homebody.envs.generated import GeneratedEnv
+from homebody.envs.household import HouseholdEnv
+from homebody.evaluation.settings import Settings
+from homebody.house.generator import generate_episode
+from homebody.house.scene import Scene
+
+HOUSE_TASKS = 500
+HIDDEN_EVERY = 5
+FIRST_SEEDS = {"test": 2**30, "dev": 2**30 + 2**29}
+"""Training draws its rooms from lower seeds."""
+
+
+class Suite(Protocol):
+    def rooms(self) -> dict[str, str]:
+        """The episodes to play, each with the name of its room."""
+
+    def stage(self, episode_id: str) -> tuple[Scene, Episode]: ...
+
+    def make_env(self, channels: tuple[str, ...]) -> HouseholdEnv: ...
+
+
+def open_suite(settings: Settings) -> Suite:
+    return AlfredSuite(settings) if settings.benchmark == "alfred" else HouseSuite(settings)
+
+
+def spread(episodes: Sequence[str], limit: int | None) -> list[str]:
+    """The middle episode of each of `limit` equal stretches."""
+    count = min(limit or len(episodes), len(episodes))
+    return [episodes[(2 * index + 1) * len(episodes) // (2 * count)] for index in range(count)]
+
+
+class AlfredSuite:
+    def __init__(self, settings: Settings) -> None:
+        if settings.split in ("tests_seen", "tests_unseen"):
+            raise HomebodyError(
+                f"{settings.split} cannot be scored, as ALFRED keeps its goals secret: "
+                "use valid_seen or valid_unseen."
+            )
+        self._settings = settings
+        self._store = AlfredStore.open()
+
+    def rooms(self) -> dict[str, str]:
+        split, chosen = self._settings.split, self._settings.episodes
+        rooms = self._store.episode_rooms(split)
+        if strangers := [episode for episode in chosen if episode not in rooms]:
+            raise HomebodyError(
+                f"{split} has no episode {strangers[0]!r}: give its --split, "
+                f"and name it like {next(iter(rooms))}."
+            )
+        return {episode: rooms[episode] for episode in spread(chosen or list(rooms), self._settings.limit)}
+
+    def stage(self, episode_id: str) -> tuple[Scene, Episode]:
+        episode = self._store.episode(episode_id)
+        return alfred_scene(episode.room), episode
+
+    def make_env(self, channels: tuple[str, ...]) -> HouseholdEnv:
+        return AlfredEnv(split=self._settings.split, channels=channels, reward="sparse")
+
+
+def hides_its_object(house_episode_id: str) -> bool:
+    return int(house_episode_id.partition("-")[2]) % HIDDEN_EVERY == HIDDEN_EVERY - 1
+
+
+class HouseSuite:
+    """Numbered tasks in rooms of their own. The types take turns, and every fifth hides its object."""
+
+    def __init__(self, settings: Settings) -> None:
+        if settings.split not in FIRST_SEEDS:
+            raise HomebodyError(f"Unknown split {settings.split!r}: use {' or '.join(FIRST_SEEDS)}.")
+        self._settings = settings
+
+    def rooms(self) -> dict[str, str]:
+        split, chosen = self._settings.split, self._settings.episodes
+        names = [f"{split}-{number}" for number in range(self._settings.limit or HOUSE_TASKS)]
+        if strangers := [episode for episode in chosen if episode not in names]:
+            raise HomebodyError(f"There is no task {strangers[0]!r}: use {names[0]} to {names[-1]}.")
+        return {name: name for name in chosen or names}
+
+    def stage(self, episode_id: str) -> tuple[Scene, Episode]:
+        split, _, digits = episode_id.partition("-")
+        number, types = int(digits), list(TaskType)
+        room, episode = generate_episode(
+            FIRST_SEEDS[split] + number,
+            task_type=types[number % len(types)],
+            hidden=hides_its_object(episode_id),
+        )
+        return Scene(room), msgspec.structs.replace(episode, id=episode_id)
+
+    def make_env(self, channels: tuple[str, ...]) -> HouseholdEnv:
+        return GeneratedEnv(channels=channels, reward="sparse")
