@@ -23,10 +23,11 @@ class Action(IntEnum):
     Stop = 12
 
     @classmethod
-    def named(cls, name: str) -> "Action":
+    def named(cls, name: str | int) -> "Action":
+        """By its name or its number."""
         try:
-            return cls[name]
-        except KeyError:
+            return cls[name] if isinstance(name, str) else cls(int(name))
+        except (KeyError, TypeError, ValueError):
             raise HomebodyError(
                 f"Unknown action {name!r}: use one of {', '.join(cls.__members__)}."
             ) from None

@@ -36,6 +36,8 @@ class Fixture(Struct, frozen=True):
     """For an L- or U-shaped counter: the parts of its box that it really covers, in the room's axes."""
     levels: tuple[float, ...] = ()
     """The y of the surfaces that things rest on, where that is known and may differ from the shape's."""
+    used_from: tuple[Cell, ...] = ()
+    """Cells from which it is known to have been opened, so that its door does not reach them."""
 
 
 class Model(Struct, frozen=True):

@@ -1,0 +1,37 @@
+"""Colours. Many classes share each material, and each material spans a range, so a colour names no class."""
+
+import colorsys
+import hashlib
+from functools import lru_cache
+from typing import TypeAlias
+
+Colours: TypeAlias = tuple[float, ...]
+"""Red, green and blue of the main colour, then of the accent, from 0 to 1."""
+
+_MATERIALS = {  # The ranges of hue, saturation and value.
+    "wood": ((0.04, 0.12), (0.15, 0.65), (0.35, 0.88)),
+    "metal": ((0.0, 1.0), (0.0, 0.14), (0.5, 0.88)),
+    "plastic": ((0.0, 1.0), (0.0, 0.55), (0.22, 0.6)),
+    "paint": ((0.0, 1.0), (0.3, 0.8), (0.55, 0.95)),
+    "fabric": ((0.0, 1.0), (0.1, 0.55), (0.45, 0.9)),
+    "china": ((0.0, 1.0), (0.0, 0.16), (0.8, 0.97)),
+    "stone": ((0.0, 1.0), (0.0, 0.2), (0.35, 0.92)),
+    "produce": ((-0.03, 0.3), (0.55, 0.9), (0.6, 0.92)),
+    "leaf": ((0.2, 0.4), (0.45, 0.8), (0.4, 0.75)),
+    "crust": ((0.05, 0.13), (0.15, 0.65), (0.6, 0.95)),
+    "sky": ((0.5, 0.62), (0.1, 0.35), (0.88, 1.0)),
+    "plaster": ((0.0, 1.0), (0.03, 0.22), (0.78, 0.96)),
+}
+
+
+@lru_cache(maxsize=8192)
+def colours(materials: str, seed: str) -> Colours:
+    """The same seed always gives the same colours, in any process."""
+    draws = iter(hashlib.blake2b(seed.encode(), digest_size=6).digest())
+    channels: list[float] = []
+    for material in materials.split():
+        hue, saturation, value = (
+            low + (high - low) * next(draws) / 255 for low, high in _MATERIALS[material]
+        )
+        channels += colorsys.hsv_to_rgb(hue % 1, saturation, value)
+    return tuple(channels)

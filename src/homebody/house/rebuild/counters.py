@@ -1,0 +1,128 @@
+"""What the boxes leave out: the real outline of L- and U-shaped things, counter bases and stove bodies."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from homebody.core.arrays import Doubles
+from homebody.core.camera import BODY_RADIUS
+from homebody.core.ids import Point
+from homebody.core.rooms import Rectangle
+from homebody.house.geometry import Bounds, Box
+from homebody.house.rebuild.matching import TABLES, Draft
+from homebody.house.rebuild.plans import Plan
+
+OVERHANG = 0.03
+"""Of a counter over the doors under it."""
+BASE_INSET = 0.07
+NARROWEST = 0.2
+WIDEST_RUN = 1.3
+STANDING = TABLES | {"Fridge", "GarbageCan", "Stove", "Toilet", "Bathtub"}
+
+
+def stove_bodies(drafts: Sequence[Draft], floor_level: float) -> list[Draft]:
+    """Under the burners. A hob that is set into a counter gets only its plate."""
+    burners = [draft for draft in drafts if draft.cls == "StoveBurner"]
+    if not burners:
+        return []
+    rest = Bounds(*_hull([burner.box.bounds for burner in burners])).grown(0.07, 0, 0.07)
+    body = Draft(
+        "",
+        "Stove",
+        _facing(rest._replace(y0=floor_level, y1=rest.y0 + 0.004), burners[0].box),
+        rest.box.center,
+    )
+    inner = body.box.bounds.grown(-0.15, -0.05, -0.15)
+    if any(each.cls in ("Cabinet", "Drawer") and inner.overlaps(each.box.bounds) for each in drafts):
+        body.cls, body.box = "Hob", body.box.between(body.box.top - 0.02, body.box.top)
+    return [body]
+
+
+def carve_counters(drafts: Sequence[Draft], floor: Doubles, resting: Sequence[Point]) -> None:
+    counters = sorted((draft for draft in drafts if draft.cls == "CounterTop"), key=_area)
+    fronts = [draft.box for draft in drafts if draft.cls in ("Cabinet", "Drawer")]
+    for index, counter in enumerate(counters):
+        bounds = counter.box.bounds
+        if min(bounds.x1 - bounds.x0, bounds.z1 - bounds.z0) < WIDEST_RUN and not _covers(
+            counter.box, floor, 0
+        ):
+            continue
+        plan = Plan(bounds)
+        plan.take_around(floor, BODY_RADIUS + 0.01)
+        under = [box for box in fronts if box.center[1] < bounds.y0]
+        for box in under:
+            front = box.size[2] / 2
+            plan.take(box.part(Bounds(-0.05, 0, front + OVERHANG, 0.05, 0, front + 0.4)).bounds)
+        for other in drafts:
+            if other.cls in STANDING and other.box.top > bounds.y0 - 0.1:
+                plan.take(other.box.bounds.grown(-0.02, 0, -0.02))
+        for smaller in counters[:index]:
+            for x0, z0, x1, z1 in _rectangles(smaller) if abs(smaller.box.top - bounds.y1) < 0.1 else ():
+                plan.take(Bounds(x0, 0, z0, x1, 0, z1))
+        signs = [box.center for box in under]
+        on_top = [*resting, *(each.box.between(each.box.bottom, each.box.bottom).center for each in drafts)]
+        signs += [
+            point for point in on_top if -0.25 < point[1] - bounds.y1 < 0.15 and point != counter.box.center
+        ]
+        found = list(plan.rectangles(NARROWEST))
+        counter.footprint = tuple(each for each in found if _holds(each, signs)) or tuple(found[:1])
+
+
+def carve_furniture(drafts: Sequence[Draft], floor: Doubles) -> None:
+    """For corner desks and sofas, whose boxes cover floor that is walked on."""
+    for draft in drafts:
+        square = max(abs(draft.box.axes[0]), abs(draft.box.axes[2])) > 0.999
+        if draft.cls in TABLES | {"Sofa", "Bed"} and square and _covers(draft.box, floor, 0.02):
+            plan = Plan(draft.box.bounds)
+            plan.take_around(floor, BODY_RADIUS + 0.01)
+            draft.footprint = tuple(plan.rectangles(0.3))
+
+
+def counter_bases(drafts: Sequence[Draft], floor_level: float) -> list[Draft]:
+    """Blocks under the counters, set back from the edges that do not join another part."""
+    bases = []
+    seats = [draft.box.bounds for draft in drafts if draft.cls in ("Chair", "GarbageCan", "Stool", "Toilet")]
+    for counter in (draft for draft in drafts if draft.cls == "CounterTop"):
+        top = min(counter.box.bottom, counter.box.top - 0.03)
+        parts = [Bounds(x0, floor_level, z0, x1, top, z1) for x0, z0, x1, z1 in _rectangles(counter)]
+        for part in parts:
+            sides = list(part)
+            for side, inward in ((0, 1), (2, 1), (3, -1), (5, -1)):
+                beyond = list(part.grown(-0.1, 0, -0.1))
+                beyond[side] = part[side] - 0.02 * inward
+                joined = any(other is not part and other.overlaps(Bounds(*beyond)) for other in parts)
+                sides[side] += inward * BASE_INSET * (-1 if joined else 1)
+            knee_room = [seat.grown(0.05, 1, 0.05) for seat in seats]
+            for block in Bounds(*sides).without(knee_room, thinnest=0.1):
+                bases.append(Draft("", "CounterBase", block.box, block.box.center))
+    return bases
+
+
+def _rectangles(draft: Draft) -> tuple[Rectangle, ...]:
+    x0, _, z0, x1, _, z1 = draft.box.bounds
+    return draft.footprint or ((x0, z0, x1, z1),)
+
+
+def _area(draft: Draft) -> float:
+    return draft.box.size[0] * draft.box.size[2]
+
+
+def _covers(box: Box, floor: Doubles, margin: float) -> bool:
+    x0, _, z0, x1, _, z1 = box.bounds.grown(-margin, 0, -margin)
+    return bool(np.any((floor > (x0, z0)).all(axis=1) & (floor < (x1, z1)).all(axis=1)))
+
+
+def _holds(rectangle: Rectangle, points: Sequence[Point]) -> bool:
+    x0, z0, x1, z1 = rectangle
+    return any(x0 < x < x1 and z0 < z < z1 for x, _, z in points)
+
+
+def _hull(boxes: Sequence[Bounds]) -> list[float]:
+    return [*np.min(boxes, axis=0)[:3].tolist(), *np.max(boxes, axis=0)[3:].tolist()]
+
+
+def _facing(bounds: Bounds, like: Box) -> Box:
+    center, _, (width, height, depth) = bounds.box
+    return Box(
+        center, like.axes, (depth, height, width) if abs(like.axes[2]) > 0.7 else (width, height, depth)
+    )

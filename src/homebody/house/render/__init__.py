@@ -1,0 +1,1 @@
+"""A scanline renderer for flat-shaded convex faces."""
