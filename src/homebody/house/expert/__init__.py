@@ -5,12 +5,13 @@ from collections import deque
 from homebody.core.actions import Action
 from homebody.core.episodes import Demonstration, ExpertStep
 from homebody.core.tasks import Task
+from homebody.house.expert.rehearsal import Standards
 from homebody.house.expert.solver import Solver
 from homebody.house.things import Thing
 from homebody.house.world import State, World
 
-PATIENCE = 30_000
-"""The most interactions that the expert tries out before it gives a task up."""
+DOGGED = Standards(patience=30_000, least_pixels=1)
+FAIR = Standards(patience=400, least_pixels=30)
 
 
 class Expert:
@@ -36,7 +37,7 @@ class Expert:
 
     def _replan(self) -> None:
         world, start = self._world, self._world.save()
-        solver = Solver(world, self._task, PATIENCE)
+        solver = Solver(world, self._task, DOGGED)
         steps = solver.steps if solver.solve() else []
         world.restore(start)
         self._plan.clear()
@@ -48,12 +49,12 @@ class Expert:
         world.restore(start)
 
 
-def demonstrate(world: World, task: Task, patience: int = 400) -> Demonstration | None:
-    """Carry a task out and say how, clearing nothing out of the way and trying `patience` interactions at most.
+def demonstrate(world: World, task: Task) -> Demonstration | None:
+    """Carry a task out and say how, if it is a fair one: each target in plain view, and nothing in the way.
 
-    None, with the world as it was, if that is not enough.
+    Otherwise None, with the world as it was.
     """
-    solver = Solver(world, task, patience)
+    solver = Solver(world, task, FAIR)
     if not solver.attempt(solver.chore):
         return None
     steps = [

@@ -8,6 +8,7 @@ from homebody.core.camera import Pose
 from homebody.core.episodes import Subgoal, SubgoalKind
 from homebody.house.expert.stances import horizons, stances
 from homebody.house.paths import floor_of, shortest_path
+from homebody.house.selection import pixel_count
 from homebody.house.things import Thing
 from homebody.house.world import World
 
@@ -29,14 +30,21 @@ class Step(NamedTuple):
     subgoal: int
 
 
-class Rehearsal:
-    """It leaves the world in the state after its steps. `patience` bounds the interactions that it tries."""
+class Standards(NamedTuple):
+    patience: int
+    """The most views that are tried before the task is given up."""
+    least_pixels: int
+    """Of each target."""
 
-    def __init__(self, world: World, patience: int) -> None:
+
+class Rehearsal:
+    """It leaves the world in the state after its steps."""
+
+    def __init__(self, world: World, standards: Standards) -> None:
         self.world = world
         self.steps: list[Step] = []
         self.subgoals: list[Subgoal] = []
-        self._patience = patience
+        self._patience, self._least_pixels = standards
         self._refusals = 0
 
     def attempt(self, plan: Callable[[], bool]) -> bool:
@@ -108,7 +116,7 @@ class Rehearsal:
         for horizon in horizons(world, deed.target):
             self._patience -= 1
             world.teleport(world.pose._replace(horizon=horizon))
-            if not world.visible(deed.target):
+            if not world.visible(deed.target) or self._pixels(deed.target) < self._least_pixels:
                 continue
             if deed.action is None:
                 return True
@@ -119,3 +127,6 @@ class Rehearsal:
                 self._refusals += 1
                 break
         return False
+
+    def _pixels(self, thing: Thing) -> int:
+        return pixel_count(self.world.camera.instance, thing.number)

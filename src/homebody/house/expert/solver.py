@@ -6,6 +6,7 @@ from itertools import product
 
 from homebody.core.classes import KNIVES, MOVABLE_RECEPTACLES
 from homebody.core.tasks import Task, TaskType
+from homebody.house.expert.rehearsal import Standards
 from homebody.house.expert.skills import Skills
 from homebody.house.goals import conditions, pickupables_matching, receptacles_matching
 from homebody.house.things import Thing
@@ -20,8 +21,8 @@ def is_done(task: Task, world: World) -> bool:
 
 
 class Solver(Skills):
-    def __init__(self, world: World, task: Task, patience: int) -> None:
-        super().__init__(world, patience)
+    def __init__(self, world: World, task: Task, standards: Standards) -> None:
+        super().__init__(world, standards)
         self._task = task
 
     def solve(self) -> bool:

@@ -7,7 +7,7 @@ from homebody.house.catalogue import BLOCK
 from homebody.house.generator.furniture import BOARD, PROUD, drawers, plain, size_of
 from homebody.house.generator.pieces import Part, Piece, Spot, box, row, single
 
-WORKING_SPACE = 1.15
+WORKING_SPACE = 1.05
 """Room for an open door, and for the robot behind it."""
 UNIT_WIDTHS = {
     "Fridge": 1.04,
@@ -83,6 +83,9 @@ def _unit(rng: Random, style: Style, unit: str, width: float) -> Piece:
         wall_is_free = unit != "Microwave" or not style.wall_cabinets or rng.random() < 0.7
         level, back = (style.height, 0.08) if wall_is_free else (style.wall_level - 0.05, 0.0)
         parts.append(box(unit, width / 2, level, back, size_of(rng, unit)))
+        if not wall_is_free:
+            height = max(style.wall_level + style.wall_height - parts[-1].top, 0.3)
+            parts += _cabinets(rng, width, parts[-1].top, height, _WALL_CABINET_DEPTH)
     if wall_is_free and rng.random() < style.wall_cabinets:
         parts += _cabinets(rng, width, style.wall_level, style.wall_height, _WALL_CABINET_DEPTH)
     return Piece(width, style.depth, tuple(parts))
@@ -141,7 +144,7 @@ def stove(rng: Random, style: Style) -> Piece:
 def island(rng: Random, style: Style) -> Piece:
     """Cupboards on one side, and an overhang with stools on the other."""
     cupboards = counter_run(rng, style._replace(wall_cabinets=0.0), [], rng.uniform(1.0, 1.9))
-    width, overhang, seat = cupboards.width, rng.uniform(0.15, 0.35), 0.3
+    width, overhang, seat = cupboards.width, rng.uniform(0.1, 0.3), 0.25
     slab = box("CounterTop", width / 2, style.height - BOARD, seat, (width, BOARD, style.depth + overhang))
     size, count = size_of(rng, "Stool"), int(width / 0.6)
     stools = [box("Stool", (k + 0.5) * width / count, 0.0, 0.0, size) for k in range(count)]

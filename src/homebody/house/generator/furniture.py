@@ -156,7 +156,18 @@ def sofa_corner(rng: Random) -> Piece:
         table = table.plus(
             box("Rug", table.width / 2, 0.0, -0.5, (table.width + 0.8, 0.01, table.depth + 1.0))
         )
+    if rng.random() < 0.5:
+        table = _with_armchair(rng, table)
     return seating.centred(table, sofa.depth + rng.uniform(0.5, 0.85))
+
+
+def _with_armchair(rng: Random, table: Piece) -> Piece:
+    """At one end of the table and turned to it, with as much floor left free at the other."""
+    size = size_of(rng, "ArmChair")
+    side, margin = rng.choice((-1, 1)), size[2] + 0.35
+    middle = Spot(table.width / 2 + side * (table.width / 2 + margin - size[2] / 2), size[0] / 2, -side % 4)
+    parts = table.plus(Part("ArmChair", middle, 0.0, size)).placed(Spot(margin, 0.0))
+    return Piece(table.width + 2 * margin, max(table.depth, size[0]), parts)
 
 
 def _sofa_end(rng: Random) -> Piece:

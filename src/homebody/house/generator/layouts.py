@@ -5,7 +5,9 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from homebody.core.rooms import Room, RoomKind
+from homebody.core.classes import PORTABLE
+from homebody.core.rooms import Model, Room, RoomKind
+from homebody.house.catalogue import usual_size
 from homebody.house.generator import built_ins, furniture
 from homebody.house.generator.built_ins import UNIT_WIDTHS, Style, counter_run, kitchenette
 from homebody.house.generator.furniture import hanging, plain, topped
@@ -59,37 +61,43 @@ def _add(plan: Plan, cls: str) -> bool:
 
 
 def _kitchen(plan: Plan) -> bool:
-    """Two runs of counter, which meet in a corner or face each other from opposite walls."""
+    """Two runs of counter, in an L or apart, perhaps with a third that makes a U, and an island if it fits."""
     rng = plan.rng
     style = Style.draw(rng, wall_cabinets=rng.choice((0.5, 0.9, 1.0, 1.0)))
-    units = ["Stove", "Microwave", "CoffeeMachine", "Toaster"]
-    rng.shuffle(units)
-    first, second = ["Sink", *units[:1]], [*units[1:]]
-    if rng.random() < 0.5:
-        first, second = units[:2], [*units[2:], "Sink"]
+    units = rng.sample(["Stove", "Microwave", "CoffeeMachine", "Toaster"], 4)
+    first, second = (
+        (["Sink", units[0]], units[1:]) if rng.random() < 0.5 else (units[:2], [*units[2:], "Sink"])
+    )
     rng.shuffle(first)
     rng.shuffle(second)
-    if rng.random() < 0.7:
+    if rng.random() < 0.6:
         first.insert(0, "Fridge")
+    else:
+        second.append("Fridge")
 
     def run(names: list[str], longest: float) -> Piece:
         least = sum(UNIT_WIDTHS[name] for name in names)
         return counter_run(rng, style, names, min(least + rng.uniform(0.45, 1.8), longest))
 
-    left, back = plan.walls[-1], plan.walls[0]
-    galley = rng.random() < 0.25
-    one = run(first if galley else [*first, "Corner"], left.length)
-    two = run(second if galley else ["Filler", *second], back.length - style.depth)
-    if one.width > left.length or two.width > back.length - style.depth:
+    left, back, right = plan.walls[-1], plan.walls[0], plan.walls[1]
+    apart, space = rng.random() < 0.2, back.length - style.depth
+    u_shaped = not apart and "Fridge" in first and space < 4.2 and rng.random() < 0.6
+    one = run(first if apart else [*first, "Corner"], left.length)
+    if u_shaped:
+        two = counter_run(rng, style, ["Filler", *second, "Corner"], space)
+    else:
+        two = run(second if apart else ["Filler", *second], space)
+    if one.width > left.length + 1e-6 or two.width > space + 1e-6:
         return False
     plan.put(one, left.start.at(left.length - one.width, 0.0))
-    if not galley:
+    if not apart:
         plan.put(two, back.start.at(style.depth, 0.0))
     elif not plan.against_wall(two):
         return False
-    if not plan.has("Fridge") and not _add(plan, "Fridge"):
-        return False
-    if rng.random() < 0.5:
+    if u_shaped:
+        length = min(rng.uniform(1.0, 1.8), right.length - style.depth)
+        plan.put(counter_run(rng, style, ["Filler"], length), right.start.at(style.depth, 0.0))
+    if rng.random() < 0.7:
         plan.in_the_open(built_ins.island(rng, style))
     return True
 
@@ -102,10 +110,9 @@ def _living_room(plan: Plan) -> bool:
         # The sofa stands in the room, facing a television at the wall.
         group = television.centred(sofa, television.depth + rng.uniform(0.9, 1.3), turned=True)
         return plan.against_wall(group, sides=0.8)
-    if sofa.width > wall.length - 0.2:
-        return False
     offset = rng.uniform(0.1, wall.length - sofa.width - 0.1)
-    plan.put(sofa, wall.start.at(offset, 0.0))
+    if not plan.put_if_free(sofa, wall.start.at(offset, 0.0)):
+        return False
     opposite = wall.start.at(offset + (sofa.width + television.width) / 2, depth, 2)
     return plan.put_if_free(television, opposite) or plan.against_wall(television)
 
@@ -132,15 +139,15 @@ class _Layout(NamedTuple):
 
 _LAYOUTS = {
     RoomKind.KITCHEN: _Layout(
-        (3.6, 6.2),
-        (3.8, 5.6),
+        (4.2, 6.0),
+        (3.6, 5.4),
         _kitchen,
         "Cabinet CoffeeMachine CounterTop Drawer Fridge Microwave SinkBasin StoveBurner",
-        "DiningTable:7 GarbageCan:10 Shelf:3 SideTable:1 HousePlant:2 Window:7 Window:3 Painting:3",
+        "DiningTable:8 GarbageCan:10 Shelf:3 SideTable:1 HousePlant:2 Window:7 Window:3 Painting:3",
     ),
     RoomKind.LIVING_ROOM: _Layout(
-        (5.0, 8.0),
-        (4.4, 6.4),
+        (4.8, 7.4),
+        (4.4, 6.0),
         _living_room,
         "CoffeeTable DeskLamp Drawer Sofa TVStand",
         "DiningTable:5 ArmChair:9 FloorLamp:8 GarbageCan:10 Dresser:4 Shelf:5 HousePlant:8 ArmChair:4 "
@@ -198,6 +205,16 @@ def lay_out(
             _add(plan, cls)
     if not all(plan.has(cls) or _add(plan, cls) for cls in sorted(needed)):
         return None
-    room = Room(name, kind, plan.floor, tuple(fixtures_of(plan.parts)))
+    room = Room(name, kind, plan.floor, tuple(fixtures_of(plan.parts)), models=_models(rng))
     nook = single("", (0.45, 0.5, 0.45), clearance=0.6)
     return Furnished(room, [plan.parts[-1].middle for _ in range(_NOOKS) if plan.against_wall(nook)])
+
+
+def _models(rng: Random) -> dict[str, Model]:
+    """Each room's mugs, books and so on are a little larger or smaller than usual."""
+    models = {}
+    for cls in sorted(PORTABLE):
+        (width, height, depth), scale = usual_size(cls), rng.uniform(0.85, 1.12)
+        height *= scale * rng.uniform(0.92, 1.08)
+        models[cls] = Model((scale * width, height, scale * depth), (0.0, height / 2, 0.0))
+    return models

@@ -67,7 +67,9 @@ class Plan:
             middle = Spot(
                 self.rng.uniform(x0 + 1, x1 - 1), self.rng.uniform(z0 + 1, z1 - 1), self.rng.randrange(4)
             )
-            if self._try(piece, middle.at(-piece.width / 2, -piece.depth / 2), around):
+            if self._try(
+                piece._replace(clearance=0.0), middle.at(-piece.width / 2, -piece.depth / 2), around
+            ):
                 return True
         return False
 

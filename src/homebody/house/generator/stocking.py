@@ -18,7 +18,15 @@ from homebody.house.world import World
 _COPIES = 1, 1, 1, 1, 2, 2, 3
 _ONE_OF_A_KIND = "Boots Footstool Kettle Laptop Plunger ScrubBrush Towel"
 _FAVOURITES = {"CounterTop": 6, "HandTowelHolder": 12, "ToiletPaperHanger": 8, "Bed": 3, "Sofa": 2, FLOOR: 4}
-_FAVOURITES |= {"CoffeeTable": 3, "Desk": 3, "DiningTable": 4, "Dresser": 3, "Fridge": 2, "SideTable": 2}
+_FAVOURITES |= {
+    "CoffeeTable": 3,
+    "Desk": 3,
+    "DiningTable": 4,
+    "Dresser": 3,
+    "Fridge": 2,
+    "Shelf": 3,
+    "SideTable": 2,
+}
 """How many times likelier than another of its usual places a thing is found there."""
 _TRIES = 4
 
