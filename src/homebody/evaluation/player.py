@@ -25,7 +25,7 @@ from homebody.evaluation.replay import ReplayingExpert
 from homebody.evaluation.rollout import AgentError, agent_errors, rollout
 from homebody.evaluation.settings import EXPERT, Settings
 from homebody.evaluation.suites import open_suite
-from homebody.house.goals import conditions
+from homebody.house.scene import Scene
 from homebody.perception.modes import make_perceiver
 from homebody.perception.view import Perceiver
 
@@ -66,19 +66,19 @@ class Player:
 
     def __call__(self, episode_id: str) -> Record:
         scene, episode = self.suite.stage(episode_id)
-        self._env.start(scene, episode)
         seed = zlib.crc32(episode_id.encode(), self.settings.seed)
         random.seed(seed)
         np.random.seed(seed)
         detected: set[str] = set()
-        record = self._play(episode, detected)
+        record = self._play(scene, episode, detected)
         if (record.reading or record.error) and not record.success:
             self._replay_env.start(scene, episode)
             record = replace(record, verdict=judge(record, detected, self._replay_env))
         return replace(record, memory_mb=peak_memory_mb())
 
-    def _play(self, episode: Episode, detected: set[str]) -> Record:
+    def _play(self, scene: Scene, episode: Episode, detected: set[str]) -> Record:
         assert episode.task and episode.demonstration, "Only splits with goals are scored."
+        _, info = self._env.start(scene, episode)
         steps: list[Step] = []
         began, error = time.process_time(), ""
         agent = self._new_agent(self._env)
@@ -86,25 +86,24 @@ class Player:
             with agent_errors():
                 self._instruct(agent, episode.instruction, episode.task)
             for moment in rollout(self._env, agent, self._perceiver):
+                info = moment.info
                 steps.append(moment.step)
                 detected.update(moment.observation.detections.classes)
         except AgentError as raised:
             error = "".join(traceback.format_exception(raised.__cause__))
         seconds = time.process_time() - began
-        met, total = conditions(episode.task, self._env.world)
-        ending = Ending.RAISED if error else _ending(steps)
         reading, subtask = _last_plan(agent) if isinstance(agent, ModularAgent) else (None, "")
         return Record(
             episode=episode.id,
             room=episode.room,
             goal=episode.instruction.goal,
             task=episode.task,
-            success=met == total and not error,
-            met=met,
-            total=total,
-            length=len(steps) - (ending in (Ending.STOPPED, Ending.OUT_OF_FAILURES)),
+            success=info["success"] and not error,
+            met=info["met"],
+            total=info["total"],
+            length=info["steps"],
             expert_length=len(episode.demonstration.steps),
-            ending=ending,
+            ending=Ending.RAISED if error else _ending(steps[-1], info["failures"]),
             reading=reading,
             subtask=subtask,
             error=error,
@@ -134,10 +133,9 @@ class Player:
             ) from error
 
 
-def _ending(steps: list[Step]) -> Ending:
-    if steps[-1].action == Action.Stop.name:
+def _ending(last: Step, failures: int) -> Ending:
+    if last.action == Action.Stop.name:
         return Ending.STOPPED
-    failures = sum(step.failure is not None for step in steps)
     return Ending.OUT_OF_FAILURES if failures == MAX_FAILURES else Ending.OUT_OF_STEPS
 
 

@@ -43,11 +43,11 @@ def rollout(env: HouseholdEnv, agent: Agent, perceiver: Perceiver) -> Iterator[M
         observation = perceiver.perceive(view)
         with agent_errors():
             choice, mask = agent.act(observation)
-            action = Action(choice)
         with agent_errors((HomebodyError,)):
+            action = Action.named(choice)
             target = None if mask is None else env.select(mask)
             frames, _, terminated, truncated, info = env.act(action, mask)
-        step = Step(action.name, target or "", info["reason"] or None)
+        step = Step(action.name, target or "", info["reason"])
         yield Moment(observation, Command(action, mask), step, info)
         if terminated or truncated:
             return

@@ -10,7 +10,7 @@ from homebody.core.errors import HomebodyError
 from homebody.core.tasks import TaskType
 from homebody.data.alfred.store import AlfredStore
 from homebody.envs.alfred import AlfredEnv, alfred_scene
-from homebody.envs.generated import GeneratedEnv
+from homebody.envs.generated import TRAINING_SEEDS, GeneratedEnv
 from homebody.envs.household import HouseholdEnv
 from homebody.evaluation.settings import Settings
 from homebody.house.generator import generate_episode
@@ -18,8 +18,7 @@ from homebody.house.scene import Scene
 
 HOUSE_TASKS = 500
 HIDDEN_EVERY = 5
-FIRST_SEEDS = {"test": 2**30, "dev": 2**30 + 2**29}
-"""Training draws its rooms from lower seeds."""
+FIRST_SEEDS = {"test": TRAINING_SEEDS, "dev": TRAINING_SEEDS + TRAINING_SEEDS // 2}
 
 
 class Suite(Protocol):
@@ -63,7 +62,7 @@ class AlfredSuite:
 
     def stage(self, episode_id: str) -> tuple[Scene, Episode]:
         episode = self._store.episode(episode_id)
-        return alfred_scene(episode.room), episode
+        return alfred_scene(episode.room, self._store), episode
 
     def make_env(self, channels: tuple[str, ...]) -> HouseholdEnv:
         return AlfredEnv(split=self._settings.split, channels=channels, reward="sparse")
