@@ -62,7 +62,8 @@ def _add_interior(built: Built, inside: Box, owner: int, colours: Colours) -> No
         inside = inside.between(max(levels[0], inside.bottom), inside.top)
         del levels[0]
     shelf = inside.part(inside.own._replace(z1=inside.own.z1 - 0.15 * inside.size[2]))
-    pieces = [("lining", inside), *(("board", shelf.between(level - 0.012, level)) for level in levels)]
+    board = "rack" if built.fixture.cls == "Fridge" else "board"
+    pieces = [("lining", inside), *((board, shelf.between(level - 0.012, level)) for level in levels)]
     for mesh, box in pieces:
         built.closed.append(body(mesh, box, owner, colours, HIDDEN))
         built.opened.append(body(mesh, box, owner, colours))

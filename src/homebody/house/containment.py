@@ -81,5 +81,5 @@ def _is_held_by(holder: Thing, thing: Thing, own: Bounds) -> bool:
 
 
 def _is_inside(vessel: Thing, thing: Thing) -> bool:
-    smaller = math.prod(thing.box.size) < math.prod(vessel.box.size)
-    return smaller and surface_of(vessel).distance(thing.center[0], thing.center[2]) == 0
+    smaller, upright = math.prod(thing.box.size) < math.prod(vessel.box.size), vessel.box.axes[4] > 0.9
+    return smaller and upright and surface_of(vessel).distance(thing.center[0], thing.center[2]) == 0

@@ -35,3 +35,12 @@ def colours(materials: str, seed: str) -> Colours:
         )
         channels += colorsys.hsv_to_rgb(hue % 1, saturation, value)
     return tuple(channels)
+
+
+def shaded(base: Colours, brightness: float) -> Colours:
+    return tuple([channel * brightness for channel in base])
+
+
+def varied(base: Colours, seed: str) -> Colours:
+    """One of a set, such as a kitchen's doors or a loaf's slices, which are never quite the same colour."""
+    return shaded(base, 1 - 0.15 * hashlib.blake2b(seed.encode(), digest_size=1).digest()[0] / 255)

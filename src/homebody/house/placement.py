@@ -7,10 +7,12 @@ import numpy as np
 
 from homebody.core.arrays import Doubles, Floats
 from homebody.core.camera import REACH
+from homebody.core.classes import MOVABLE_RECEPTACLES
+from homebody.core.ids import Point
 from homebody.core.jit import jit
 from homebody.house.catalogue import shape_of
 from homebody.house.fixtures import HEADROOM
-from homebody.house.geometry import UPRIGHT, Bounds, Box, compose, rotation, turned
+from homebody.house.geometry import UPRIGHT, Axes, Bounds, Box, compose, rotation, turned
 from homebody.house.things import Thing
 
 HOLDERS = {
@@ -81,7 +83,9 @@ class Spots:
     ) -> None:
         self._size = width, height, depth = thing.box.size
         standing = (UPRIGHT, (width, height, depth)), (_ON_END, (width, depth, height))
-        ways = standing[::-1] if thing.cls in LIE_FLAT or thing.cls.endswith("Sliced") else standing
+        ways: Sequence[tuple[Axes, Point]] = standing[::-1] if thing.cls in LIE_FLAT or thing.cls.endswith("Sliced") else standing
+        if thing.cls in MOVABLE_RECEPTACLES or squeeze == 1:
+            ways = ways[:1]
         taken = np.array(obstacles).reshape(-1, 6)
         spaces = np.array([(*box.center, box.axes[0], box.axes[2], *box.size) for box in surfaces])
         for self._posture, size in ways:

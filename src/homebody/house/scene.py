@@ -13,11 +13,13 @@ from homebody.house.containers import build_container
 from homebody.house.fixtures import Built, Solid, box_of, build
 from homebody.house.floors import cells_touched, hull, inner_walls, walkable_cells
 from homebody.house.geometry import Bounds, Box
-from homebody.house.palette import Colours, colours
+from homebody.house.palette import Colours, colours, shaded, varied
 from homebody.house.render.bodies import Body, body, table
 
-FITTED = frozenset({"Cabinet", "CounterBase", "CounterTop", "Drawer", "Chair", "StoveBurner", "StoveKnob"})
+FITTED = frozenset({"Cabinet", "CounterBase", "CounterTop", "Drawer", "Chair", "Shelf", "StoveBurner", "StoveKnob"})
 """A room's fixtures of these classes come as a set, in one colour."""
+SHADOW = 0.75
+"""The brightness of what lies behind doors and drawer fronts."""
 HOSTS = frozenset({"Cart", "CoffeeTable", "Desk", "DiningTable", "Dresser", "SideTable", "TVStand"})
 """Furniture that may have drawers, cabinets and shelves of its own."""
 CLUTTER = frozenset(
@@ -106,9 +108,11 @@ class Scene:
             for host_number, host in self._hosts:
                 if box_of(host).bounds.contains(fixture.center):
                     carcass = carcass._replace(owner=host_number, colours=self._colours(host))
+        own = varied(carcass.colours, str(fixture.center)) if fixture.cls in FITTED else carcass.colours
+        shadowed = shaded(carcass.colours, SHADOW)
         if fixture.cls in CONTAINERS:
-            return build_container(fixture, number, carcass.colours, carcass)
-        return build(fixture, number, carcass.colours)
+            return build_container(fixture, number, own, carcass._replace(colours=shadowed))
+        return build(fixture, number, shadowed if fixture.cls == "CounterBase" else own)
 
     def _colours(self, fixture: Fixture) -> Colours:
         name = fixture.cls if fixture.cls in FITTED else f"{fixture.cls} {fixture.center}"

@@ -2,6 +2,7 @@
 
 from homebody.core.classes import PIECES_OF
 from homebody.house.geometry import Box, compose, rotation, turned
+from homebody.house.palette import varied
 from homebody.house.things import Thing
 
 COUNTS = {"Apple": 3, "Bread": 9, "Egg": 1, "Lettuce": 8, "Potato": 9, "Tomato": 7}
@@ -25,5 +26,5 @@ def slices_of(whole: Thing, first_number: int) -> list[Thing]:
         center = Box((x, floor + size[1] / 2, z), yaw, size).to_room((0, 0, 1.15 * along * length))
         box = Box(center, compose(yaw, rotation((2 * LEAN * along, 0, 0))), size)
         name = f"{whole.id}|{cls}_{index}"
-        pieces.append(Thing(first_number + index, name, cls, box, colours=whole.colours, parent=whole.parent))
+        pieces.append(Thing(first_number + index, name, cls, box, colours=varied(whole.colours, name), parent=whole.parent))
     return pieces

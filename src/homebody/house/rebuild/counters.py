@@ -43,10 +43,10 @@ def carve_counters(drafts: Sequence[Draft], floor: Doubles, resting: Sequence[Po
     fronts = [draft.box for draft in drafts if draft.cls in ("Cabinet", "Drawer")]
     for index, counter in enumerate(counters):
         bounds = counter.box.bounds
-        if min(bounds.x1 - bounds.x0, bounds.z1 - bounds.z0) < WIDEST_RUN and not _covers(
-            counter.box, floor, 0
-        ):
+        width, _, depth = counter.box.size
+        if min(width, depth) < WIDEST_RUN and not _covers(counter.box, floor, 0):
             continue
+        counter.box = bounds.box
         plan = Plan(bounds)
         plan.take_around(floor, BODY_RADIUS + 0.01)
         under = [box for box in fronts if box.center[1] < bounds.y0]
@@ -71,8 +71,7 @@ def carve_counters(drafts: Sequence[Draft], floor: Doubles, resting: Sequence[Po
 def carve_furniture(drafts: Sequence[Draft], floor: Doubles) -> None:
     """For corner desks and sofas, whose boxes cover floor that is walked on."""
     for draft in drafts:
-        square = max(abs(draft.box.axes[0]), abs(draft.box.axes[2])) > 0.999
-        if draft.cls in TABLES | {"Sofa", "Bed"} and square and _covers(draft.box, floor, 0.02):
+        if draft.cls in TABLES | {"Sofa", "Bed"} and _is_square(draft.box) and _covers(draft.box, floor, 0.02):
             plan = Plan(draft.box.bounds)
             plan.take_around(floor, BODY_RADIUS + 0.01)
             draft.footprint = tuple(plan.rectangles(0.3))
@@ -84,6 +83,10 @@ def counter_bases(drafts: Sequence[Draft], floor_level: float) -> list[Draft]:
     seats = [draft.box.bounds for draft in drafts if draft.cls in ("Chair", "GarbageCan", "Stool", "Toilet")]
     for counter in (draft for draft in drafts if draft.cls == "CounterTop"):
         top = min(counter.box.bottom, counter.box.top - 0.03)
+        if not counter.footprint and not _is_square(counter.box):
+            block = counter.box.part(counter.box.own.grown(-BASE_INSET, 0, -BASE_INSET)).between(floor_level, top)
+            bases.append(Draft("", "CounterBase", block, block.center))
+            continue
         parts = [Bounds(x0, floor_level, z0, x1, top, z1) for x0, z0, x1, z1 in _rectangles(counter)]
         for part in parts:
             sides = list(part)
@@ -103,13 +106,18 @@ def _rectangles(draft: Draft) -> tuple[Rectangle, ...]:
     return draft.footprint or ((x0, z0, x1, z1),)
 
 
+def _is_square(box: Box) -> bool:
+    """Whether it is turned by whole quarters."""
+    return max(abs(box.axes[0]), abs(box.axes[2])) > 0.999
+
+
 def _area(draft: Draft) -> float:
     return draft.box.size[0] * draft.box.size[2]
 
 
 def _covers(box: Box, floor: Doubles, margin: float) -> bool:
-    x0, _, z0, x1, _, z1 = box.bounds.grown(-margin, 0, -margin)
-    return bool(np.any((floor > (x0, z0)).all(axis=1) & (floor < (x1, z1)).all(axis=1)))
+    inner = box.part(box.own.grown(-margin, 0, -margin))
+    return any(not inner.distance(x, z) for x, z in floor.tolist())
 
 
 def _holds(rectangle: Rectangle, points: Sequence[Point]) -> bool:

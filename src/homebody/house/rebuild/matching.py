@@ -111,7 +111,7 @@ def _off_multiple(angle: float, of: float) -> float:
 
 def _move_to_alfred(draft: Draft, surveyed: SurveyedObject, floor_level: float) -> None:
     dx, dy, dz = subtract(position_of(draft.id), position_of(surveyed.id))
-    if draft.cls in BUILT_IN:
+    if draft.cls in BUILT_IN or (draft.cls == "Faucet" and math.hypot(dx, dz) < 0.2):
         return
     if draft.cls in ON_THE_FLOOR and draft.box.bottom < floor_level + 0.1:
         dy = 0

@@ -3,12 +3,12 @@
 import math
 from collections import defaultdict
 
-from homebody.core.classes import PORTABLE
+from homebody.core.classes import KNIVES, PORTABLE
 from homebody.core.ids import Point
 from homebody.core.rooms import Model
 from homebody.core.surveys import Survey, SurveyedObject
 from homebody.house.catalogue import usual_size
-from homebody.house.geometry import Axes, Box, inverse, rotate, rotation, subtract
+from homebody.house.geometry import Axes, Box, inverse, rotate, rotation, subtract, turned
 
 LATER_NAMES = {"Bottle": "Glassbottle"}
 CENTRED = frozenset(
@@ -27,8 +27,9 @@ CENTRED = frozenset(
     }
 )
 """Their position is their middle. Other things stand on theirs."""
-ALFRED_POSTURES: dict[str, Point] = {"Knife": (0, 90, 0), "ButterKnife": (0, 90, 0)}
-"""Where ALFRED's version has other axes than the later one."""
+TURNS = {"ButterKnife": 90, "Fork": 90, "Knife": 270, "Ladle": 270, "Pen": 90, "Pencil": 270}
+TURNS |= {"Spatula": 270, "Spoon": 90, "SprayBottle": 90}
+"""Degrees between the axes of ALFRED's version and of the later one, fitted to train masks."""
 
 
 def room_models(survey: Survey) -> dict[str, Model]:
@@ -59,12 +60,11 @@ def oriented_box(surveyed: SurveyedObject, axes: Axes) -> Box:
 def _model(cls: str, surveyed: SurveyedObject) -> Model:
     center, axes, (width, height, depth) = oriented_box(surveyed, rotation(surveyed.rotation))
     offset = rotate(inverse(axes), subtract(center, surveyed.position))
-    if cls in ALFRED_POSTURES:
-        thickness, breadth, length = sorted((width, height, depth))
-        posture = ALFRED_POSTURES[cls]
-        return Model(
-            (breadth, thickness, length), rotate(rotation(posture), (0, thickness / 2, offset[2])), posture
-        )
+    if cls in KNIVES:  # The later ones stand on their edge.
+        height, width, depth = sorted((width, height, depth))
+        offset = (0, 0, offset[2])
+    if cls in TURNS:
+        return Model((width, height, depth), rotate(turned(TURNS[cls]), offset), (0, TURNS[cls], 0))
     usual_width, _, usual_depth = usual_size(cls)
     if math.log(width / depth) * math.log(usual_width / usual_depth) < -0.05:
         return Model((depth, height, width), offset, (0, 90, 0))
@@ -73,4 +73,4 @@ def _model(cls: str, surveyed: SurveyedObject) -> Model:
 
 def _usual(cls: str) -> Model:
     size = usual_size(cls)
-    return Model(size, (0, 0 if cls in CENTRED else size[1] / 2, 0), ALFRED_POSTURES.get(cls, (0, 0, 0)))
+    return Model(size, (0, 0 if cls in CENTRED else size[1] / 2, 0), (0, TURNS.get(cls, 0), 0))

@@ -177,6 +177,8 @@ def fittings() -> dict[str, Shape]:
         "room": Shape((1, 1, 1), "plaster stone", [lining(Tone.MAIN, floor=ACCENT)]),
         "lining": Shape((1, 1, 1), "china china", [lining()]),
         "board": Shape((1, 1, 1), "china china", [box(tone=LIGHT)]),
+        "rack": Shape((1, 1, 1), "china china", [
+            *(box((x / 7 + .06, x / 7 + .08), (.4, 1), tone=LIGHT) for x in range(7)), box(z=(cm(-1.2), 1), tone=LIGHT)]),
         "Cabinet.door": Shape((1, 1, 1), "wood metal", [
             box(edge, edge), box((cm(3), cm(4.5)), (cm(-6, at=.5), cm(6, at=.5)), proud, ACCENT)]),
         "Fridge.door": Shape((1, 1, 1), "metal plastic", [
