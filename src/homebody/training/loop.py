@@ -51,6 +51,12 @@ class Recipe(ABC):
     @abstractmethod
     def build(self) -> torch.nn.Module: ...
 
+    def optimiser(self, model: torch.nn.Module, settings: LoopSettings) -> torch.optim.Optimizer:
+        """The loop sets the learning rate of every group at each step. All state must be tensors."""
+        return torch.optim.AdamW(
+            model.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
+        )
+
     @abstractmethod
     def batch(self, indices: Indices, rng: np.random.Generator) -> Batch:
         """These training examples, on the CPU. Any augmentation draws from `rng`."""
@@ -108,9 +114,7 @@ class _Run:
         self.recipe, self.settings, self.accelerator = recipe, settings, accelerator
         torch.manual_seed(settings.seed)
         self.model = recipe.build().to(accelerator.device)
-        self.optimiser = torch.optim.AdamW(
-            self.model.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
-        )
+        self.optimiser = recipe.optimiser(self.model, settings)
         self.checkpoint = Checkpoint(settings, len(recipe), self.model, self.optimiser)
         self.standing: Standing = self.checkpoint.restore()
         self.parallel_model = accelerator.prepare(self.model)

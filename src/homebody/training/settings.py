@@ -13,8 +13,8 @@ from homebody.core.errors import HomebodyError
 # A recipe changes a default by repeating the field with its alias: `epochs: Epochs = 3`.
 Epochs: TypeAlias = Annotated[int, Meta(ge=1, description="Passes over the training examples.")]
 BatchSize: TypeAlias = Annotated[int, Meta(ge=1, description="Examples in a step, over all processes.")]
-LearningRate: TypeAlias = Annotated[float, Meta(gt=0, description="AdamW's peak learning rate.")]
-WeightDecay: TypeAlias = Annotated[float, Meta(ge=0, description="AdamW's weight decay.")]
+LearningRate: TypeAlias = Annotated[float, Meta(gt=0, description="The peak learning rate.")]
+WeightDecay: TypeAlias = Annotated[float, Meta(ge=0, description="The optimiser's weight decay.")]
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
