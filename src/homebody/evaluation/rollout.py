@@ -8,7 +8,7 @@ from homebody.core.actions import Action, Command
 from homebody.core.agent import Agent
 from homebody.core.errors import HomebodyError
 from homebody.core.observations import Observation
-from homebody.envs.household import HouseholdEnv
+from homebody.envs.household import Frames, HouseholdEnv
 from homebody.evaluation.records import Step
 from homebody.perception.view import Perceiver, View
 
@@ -36,7 +36,7 @@ def agent_errors(kinds: tuple[type[BaseException], ...] = (Exception, SystemExit
 
 def rollout(env: HouseholdEnv, agent: Agent, perceiver: Perceiver) -> Iterator[Moment]:
     """Play on from the present state until Stop or a limit. Resets neither the environment nor the agent."""
-    frames = env.world.render(perceiver.channels)
+    frames: Frames = env.world.render(perceiver.channels)
     while True:
         depth, instance = frames.get("depth"), frames.get("instance")
         view = View(frames["rgb"], depth, instance, env.instance_ids, env.instance_classes, env.world.pose)

@@ -57,8 +57,8 @@ class Distances:
 
 def shortest_path(floor: Floor, start: Pose, goal: Pose) -> list[Action] | None:
     """The fewest actions from one pose to another, with the looks last; None when there is no way."""
-    remaining = Distances(floor, goal, towards=True)
-    if remaining[start] == UNREACHABLE:
+    remaining, end = Distances(floor, goal, towards=True), floor.index(goal)
+    if end is None or not floor.free[end[:2]] or remaining[start] == UNREACHABLE:
         return None
     look = Action.LookDown if goal.horizon > start.horizon else Action.LookUp
     path: list[Action] = []

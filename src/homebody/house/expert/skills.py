@@ -97,7 +97,7 @@ class Skills(Rehearsal):
         return self._inside(subgoal, receptacle, Deed(Action.PutObject, receptacle), into=True)
 
     def _inside(self, subgoal: Subgoal, focus: Thing, *deeds: Deed, into: bool = False) -> bool:
-        """Open what shuts `focus` in, and `focus` itself if the deeds reach `into` it. Close up afterwards."""
+        """Open what shuts `focus` in, and `focus` itself if the deeds reach `into` it. Close up after."""
 
         def plan() -> bool:
             doors = _closed_around(focus) + [focus] * (into and _is_closed(focus))

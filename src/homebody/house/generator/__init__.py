@@ -22,6 +22,7 @@ from homebody.house.scene import Scene
 from homebody.house.world import World
 
 HIDDEN_SHARE = 0.2
+MOST_TASKS = 20
 _ATTEMPTS = 40
 _SLACK_PER_ATTEMPT = 0.08
 """Metres by which the room grows after each attempt that fails."""
@@ -46,8 +47,10 @@ def generate_episode(
 
 def generate_for(tasks: Sequence[Task], seed: int, kind: str | None = None) -> tuple[Room, Episode]:
     """A room in which the tasks can be done one after another. The episode is that of the first."""
-    if not tasks:
-        raise HomebodyError("There is no task to generate a room for: give at least one.")
+    if not 0 < len(tasks) <= MOST_TASKS:
+        raise HomebodyError(
+            f"Cannot make a room for {len(tasks)} tasks: give at least one, and at most {MOST_TASKS}."
+        )
     for task in tasks:
         chores.check(task)
     rng = Random(f"tasks {seed}")
@@ -89,5 +92,5 @@ def _generate(
                 episode, items=items, instruction=instruction, demonstration=demonstration
             )
     raise HomebodyError(
-        f"That cannot be done in any of {_ATTEMPTS} generated rooms: name a thing that fits where it should go."
+        f"That failed in {_ATTEMPTS} generated rooms: name a thing that fits where it should go."
     )

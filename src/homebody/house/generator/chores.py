@@ -18,6 +18,7 @@ from homebody.core.rooms import RoomKind
 from homebody.core.tasks import Task, TaskType
 from homebody.house.generator.habits import CARRIES, FLOOR, PLACES, belongings
 from homebody.house.generator.layouts import usual_fixtures
+from homebody.house.placement import HOLDERS
 
 SLICED_SHARE = 0.45
 """Of the tasks about food that can be sliced."""
@@ -38,9 +39,6 @@ _OBJECTS = {
     TaskType.HEAT: "Apple Bread Cup Egg Mug Plate Potato Tomato",
     TaskType.COOL: "Apple Bowl Bread Cup Egg Lettuce Mug Pan Plate Pot Potato Tomato WineBottle",
 }
-_ROOM_FOR_ONE = frozenset(
-    {"CoffeeMachine", "HandTowelHolder", "StoveBurner", "ToiletPaperHanger", "TowelHolder"}
-)
 
 
 def draw_type_and_kind(
@@ -69,7 +67,7 @@ def draw_task(rng: Random, task_type: TaskType, kind: RoomKind, hidden: bool) ->
             ruled_out = {
                 FLOOR,
                 _APPLIANCES.get(task_type),
-                *(_ROOM_FOR_ONE if task_type is TaskType.PLACE_TWO else ()),
+                *(HOLDERS if task_type is TaskType.PLACE_TWO else ()),
             }
             receptacle = _weighted(rng, fixtures, [p for p in PLACES[movable or cls] if p not in ruled_out])
         hiding_places = CONTAINERS.intersection(PLACES[cls], fixtures) - {receptacle}
@@ -96,6 +94,12 @@ def check(task: Task) -> None:
             raise HomebodyError(
                 f"{cls!r} cannot be {role} of this task: use one of {', '.join(sorted(allowed))}."
             )
+    placed = task.movable if stack else PIECES_OF[task.object] if task.sliced else task.object
+    if not examine and task.receptacle in HOLDERS and placed not in HOLDERS[task.receptacle]:
+        accepted = ", ".join(sorted(HOLDERS[task.receptacle]))
+        raise HomebodyError(
+            f"A {task.receptacle} takes only {accepted}: name another place for the {placed}."
+        )
 
 
 def needed_fixtures(tasks: Sequence[Task]) -> set[str]:

@@ -61,7 +61,7 @@ def _add(plan: Plan, cls: str) -> bool:
 
 
 def _kitchen(plan: Plan) -> bool:
-    """Two runs of counter, in an L or apart, perhaps with a third that makes a U, and an island if it fits."""
+    """Two runs of counter, in an L or apart, perhaps with a third to make a U, and an island if it fits."""
     rng = plan.rng
     style = Style.draw(rng, wall_cabinets=rng.choice((0.5, 0.9, 1.0, 1.0)))
     units = rng.sample(["Stove", "Microwave", "CoffeeMachine", "Toaster"], 4)
@@ -151,7 +151,8 @@ _LAYOUTS = {
         _living_room,
         "CoffeeTable DeskLamp Drawer Sofa TVStand",
         "DiningTable:5 ArmChair:9 FloorLamp:8 GarbageCan:10 Dresser:4 Shelf:5 HousePlant:8 ArmChair:4 "
-        "SideTable:6 Cabinet:2 Ottoman:2 Desk:1 Safe:1 Window:10 Painting:10 Window:8 Painting:7 Window:4 Mirror:1",
+        "SideTable:6 Cabinet:2 Ottoman:2 Desk:1 Safe:1 Window:10 Painting:10 Window:8 Painting:7 "
+        "Window:4 Mirror:1",
     ),
     RoomKind.BEDROOM: _Layout(
         (3.8, 5.8),
@@ -187,7 +188,7 @@ class Furnished(NamedTuple):
 def lay_out(
     rng: Random, name: str, kind: RoomKind, needed: Collection[str], slack: float
 ) -> Furnished | None:
-    """A room with a fixture of each needed class, `slack` metres longer than usual; None if they do not fit."""
+    """A room with each needed class, `slack` metres longer than usual; None if they do not fit."""
     layout = _LAYOUTS[kind]
     width, depth = rng.uniform(*layout.width) + slack, rng.uniform(*layout.depth) + slack
     notch = None

@@ -55,14 +55,14 @@ _SYNONYMS = {
     "WineBottle": "wine bottle, bottle of wine",
 }
 _HOLLOW = """
-    BathtubBasin Bowl Box Cabinet CoffeeMachine Cup Drawer Fridge GarbageCan LaundryHamper Microwave Mug Pan Pot
-    Safe SinkBasin Toaster
+    BathtubBasin Bowl Box Cabinet CoffeeMachine Cup Drawer Fridge GarbageCan LaundryHamper Microwave Mug Pan
+    Pot Safe SinkBasin Toaster
 """
 _IRREGULAR = {"knife": "knives", "loaf": "loaves", "shelf": "shelves", "lettuce": "heads of lettuce"}
 
 
-def draw_name(rng: Random, cls: str) -> str:
-    return rng.choice(_SYNONYMS.get(cls, re.sub(r"(?<=.)([A-Z])", r" \1", cls).lower()).split(", "))
+def names_of(cls: str) -> list[str]:
+    return _SYNONYMS.get(cls, re.sub(r"(?<=.)([A-Z])", r" \1", cls).lower()).split(", ")
 
 
 def draw_slice_name(rng: Random, whole: str) -> str:

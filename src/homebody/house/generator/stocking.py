@@ -32,18 +32,13 @@ _TRIES = 4
 
 
 class Stockist:
-    """With `hidden`, whatever could serve as a task's object is shut away; without, what the tasks need is not."""
+    """With `hidden`, all that could be a task's object is shut away; without, nothing that is needed is."""
 
     def __init__(
         self, rng: Random, world: World, nooks: list[Spot], tasks: Sequence[Task], hidden: bool
     ) -> None:
-        self._rng, self._world, self._nooks, self._tasks, self._hidden = (
-            rng,
-            world,
-            list(nooks),
-            tasks,
-            hidden,
-        )
+        self._rng, self._world, self._nooks = rng, world, list(nooks)
+        self._tasks, self._hidden = tasks, hidden
         self._spawning = np.random.default_rng(rng.getrandbits(64))
         self._needed = needed_things(tasks)
         self._receptacles = [thing for thing in world.things if thing.cls in RECEPTACLES - PORTABLE]

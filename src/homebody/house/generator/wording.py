@@ -7,7 +7,7 @@ from homebody.core.classes import CONTAINERS, WHOLE_OF
 from homebody.core.episodes import Demonstration, Subgoal, SubgoalKind
 from homebody.core.ids import class_of
 from homebody.core.tasks import Instruction, Task, TaskType
-from homebody.house.generator.names import draw_name, draw_slice_name, indefinite, plural, preposition
+from homebody.house.generator.names import draw_slice_name, indefinite, names_of, plural, preposition
 
 _GOALS = {
     TaskType.PLACE: (
@@ -132,7 +132,7 @@ class _Writer:
     def _name(self, cls: str) -> str:
         if cls not in self._names:
             whole = WHOLE_OF.get(cls)
-            self._names[cls] = draw_slice_name(self._rng, whole) if whole else draw_name(self._rng, cls)
+            self._names[cls] = draw_slice_name(self._rng, whole) if whole else self._rng.choice(names_of(cls))
         return self._names[cls]
 
     def _sentence(self, templates: tuple[str, ...], place: str, **words: str) -> str:
