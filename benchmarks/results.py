@@ -1,17 +1,19 @@
 """Run the evaluations behind docs/results.md, and print their tables in Markdown.
 
     python benchmarks/results.py                          every group in full, most important first
+    python benchmarks/results.py --limit learned=100      the same, but 100 episodes a run in that mode
     python benchmarks/results.py steward ablations:200    two groups, the second on 200 episodes a run
     python benchmarks/results.py --tables                 only print what is finished
 
-Finished runs are skipped and a stopped one resumes. Each row shows the largest finished run of its settings.
+Each row shows the largest finished run of its settings, and the newest among equals. A run is
+skipped if it is finished at that size or in full. A stopped one resumes, unless the code has changed since.
 """
 
 import argparse
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,10 +51,11 @@ class Cell(NamedTuple):
     setting: str = ""
     benchmark: str = "alfred"
 
-    def folder(self, root: Path, limit: int | None = None) -> Path:
+    def folder(self, root: Path) -> Path:
+        """It holds a run for each size and version of the code."""
         words = [self.benchmark, self.agent, self.perception, self.split, self.setting]
         words += ["goal_only"] * self.goal_only + ["true_task"] * self.true_task
-        return root / "-".join(filter(None, words)) / str(limit or "all")
+        return root / "-".join(filter(None, words))
 
 
 def grid(
@@ -87,33 +90,33 @@ GROUPS = {
     "baselines-learned-goal-only": grid(BASELINES, ["learned"], [UNSEEN, SEEN], goal_only=True),
     "ablations-oracle": ablations("oracle"),
 }
+CELLS = {cell for group in GROUPS.values() for cell in group}
 
 Runs = dict[Cell, Run]
+History = dict[Cell, list[Run]]
+
+
+def finished(cell: Cell, root: Path, current: bool) -> list[Run]:
+    """The largest first, and the newest among equals. With `current`, only those of the present code."""
+    summaries = cell.folder(root).glob(f"*-{code_digest() if current else '*'}/{SUMMARY}")
+    newest_first = sorted(summaries, key=lambda path: -path.stat().st_mtime)
+    return sorted((load_run(path.parent) for path in newest_first), key=lambda run: -len(run.records))
 
 
 def play(cell: Cell, limit: int | None, root: Path, workers: int) -> None:
-    if any((cell.folder(root, size) / SUMMARY).exists() for size in (None, limit)):
-        return
     options = cell._asdict()
     key, _, value = options.pop("setting").partition("=")
-    print(cell.folder(root, limit), file=sys.stderr)
+    folder = cell.folder(root) / f"{limit or 'all'}-{code_digest()}"
+    print(folder, file=sys.stderr)
     with progress_bars() as progress:
         homebody.evaluate(
             **options,
             agent_settings={key: value} if key else {},
             limit=limit,
             workers=workers,
-            out=cell.folder(root, limit),
+            out=folder,
             progress=progress,
         )
-
-
-def finished_runs(root: Path) -> Runs:
-    runs = {}
-    for cell in dict.fromkeys(cell for group in GROUPS.values() for cell in group):
-        if found := [load_run(path.parent) for path in cell.folder(root).parent.glob(f"*/{SUMMARY}")]:
-            runs[cell] = max(found, key=lambda run: len(run.records))
-    return runs
 
 
 def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -163,17 +166,35 @@ def diagnostic_rows(runs: Runs) -> Iterator[list[object]]:
             yield ["Those that hide the object", *scores(only(run, hidden))]
 
 
-def ablation_rows(runs: Runs) -> Iterator[list[object]]:
-    for mode, (setting, label) in product(MODES, ABLATIONS.items()):
-        without, full = (
-            runs.get(Cell("film-active", mode, setting=setting)),
-            runs.get(Cell("film-active", mode)),
-        )
-        if without and full and (shared := {*without.manifest.episodes} & {*full.manifest.episodes}):
-            change = compare(only(without, shared), only(full, shared))
-            rates = [percent(change[run]["sr"]) for run in ("first", "second")]
-            gains = [with_interval(change, name, sign="+") for name in ("sr", "gc", "plw_sr")]
-            yield [label, mode, change["episodes"], *rates, *gains, f"{change['gained']} / {change['lost']}"]
+GAIN_HEADINGS = ("SR gain", "GC gain", "PLW SR gain", "Won / lost")
+
+
+def gains(history: History, first_cell: Cell, second_cell: Cell) -> list[object]:
+    """Between the two runs that have the most episodes in common; empty if there are none."""
+    pairs = [
+        ({*first.manifest.episodes} & {*second.manifest.episodes}, first, second)
+        for first, second in product(history[first_cell], history[second_cell])
+    ]
+    shared, first, second = max(pairs, key=lambda pair: len(pair[0]), default=((), None, None))
+    if not shared:
+        return []
+    change = compare(only(first, shared), only(second, shared))
+    rates = [percent(change[run]["sr"]) for run in ("first", "second")]
+    intervals = [with_interval(change, name, sign="+") for name in ("sr", "gc", "plw_sr")]
+    return [change["episodes"], *rates, *intervals, f"{change['gained']} / {change['lost']}"]
+
+
+def rival_rows(history: History) -> Iterator[list[object]]:
+    for mode, (first, second) in product(MODES, combinations(AGENTS, 2)):
+        if row := gains(history, Cell(first, mode), Cell(second, mode)):
+            yield [first, second, mode, *row]
+
+
+def ablation_rows(history: History) -> Iterator[list[object]]:
+    for mode, (setting, label) in product(("oracle", "noisy"), ABLATIONS.items()):
+        full = Cell("film-active", mode)
+        if row := gains(history, full._replace(setting=setting), full):
+            yield [label, mode, *row]
 
 
 def unseen_summaries(runs: Runs) -> Iterator[tuple[list[object], dict]]:
@@ -194,7 +215,7 @@ def cost_rows(runs: Runs) -> Iterator[list[object]]:
         yield [*labels, f"{steps:.0f}", f"{rate:,.0f}", summary["peak_worker_mb"]]
 
 
-def report(runs: Runs) -> str:
+def report(runs: Runs, history: History) -> str:
     machines = " and ".join(sorted({run.manifest.hardware for run in runs.values()}))
     preface = (
         f"Backend `{BACKEND}`, seed 0, on {machines}. These are not leaderboard scores. Scores are in "
@@ -205,9 +226,13 @@ def report(runs: Runs) -> str:
     split_headings = [
         heading for split in (UNSEEN, SEEN) for heading in (f"{split} episodes", *METRICS.values())
     ]
-    ablation_headings = ["SR without", "SR with", "SR gain", "GC gain", "PLW SR gain", "Won / lost"]
     tables = [
         table("Agents", ["Agent", "Perception", "Instruction", *split_headings], main_rows(runs)),
+        table(
+            f"One agent's gain over another, paired, on {UNSEEN}",
+            ["From", "To", "Perception", "Episodes", "SR from", "SR to", *GAIN_HEADINGS],
+            rival_rows(history),
+        ),
         table(
             "SR by task type, with steps (episodes in brackets)",
             ["Agent", "Perception", "Split", *(kind.name.lower() for kind in TaskType)],
@@ -216,8 +241,8 @@ def report(runs: Runs) -> str:
         table("Diagnostics of steward, oracle perception", ["Tasks", *SCORE_HEADINGS], diagnostic_rows(runs)),
         table(
             f"What each change adds to film-active, paired, on {UNSEEN}",
-            ["Change", "Perception", "Episodes", *ablation_headings],
-            ablation_rows(runs),
+            ["Change", "Perception", "Episodes", "SR without", "SR with", *GAIN_HEADINGS],
+            ablation_rows(history),
         ),
         table(f"Failed episodes by cause, on {UNSEEN}", [*run_headings, *Cause], cause_rows(runs)),
         table(
@@ -236,26 +261,45 @@ def group_and_limit(text: str) -> tuple[str, int | None]:
     return name, int(limit) if limit else None
 
 
+def mode_and_limit(text: str) -> tuple[str, int]:
+    mode, _, limit = text.partition("=")
+    if not (mode in MODES and limit.isdecimal() and int(limit)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not MODE=EPISODES, such as learned=100")
+    return mode, int(limit)
+
+
 def main() -> None:
     listing = "groups (runs):\n" + "\n".join(f"  {name} ({len(cells)})" for name, cells in GROUPS.items())
     parser = argparse.ArgumentParser(
         description=__doc__, epilog=listing, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("groups", nargs="*", type=group_and_limit, metavar="GROUP[:EPISODES]")
+    parser.add_argument(
+        "--limit",
+        type=mode_and_limit,
+        action="append",
+        default=[],
+        metavar="MODE=EPISODES",
+        help="for every run in a perception mode, unless its group has a number; repeatable",
+    )
     parser.add_argument("--tables", action="store_true", help="run nothing")
+    parser.add_argument("--current", action="store_true", help="ignore runs of other code or weights")
     parser.add_argument("--workers", type=int, default=usable_cores())
     parser.add_argument("--out", type=Path, default=Path("runs", "results"), help="where the runs are kept")
     args = parser.parse_args()
-    for name, limit in [] if args.tables else args.groups or [(name, None) for name in GROUPS]:
+    for name, group_limit in [] if args.tables else args.groups or [(name, None) for name in GROUPS]:
         for cell in GROUPS[name]:
-            play(cell, limit, args.out, args.workers)
-    if not (runs := finished_runs(args.out)):
+            limit = group_limit or dict(args.limit).get(cell.perception)
+            sizes = {run.manifest.settings.limit for run in finished(cell, args.out, args.current)}
+            if not sizes & {limit, None}:
+                play(cell, limit, args.out, args.workers)
+    history = {cell: finished(cell, args.out, args.current) for cell in CELLS}
+    if not (runs := {cell: found[0] for cell, found in history.items() if found}):
         raise HomebodyError(f"{args.out} has no finished run: name a group to run.")
     code = code_digest()
-    for run in runs.values():
-        if run.manifest.code != code:
-            print(f"{run.folder} was run with other code: remove it to run it again.", file=sys.stderr)
-    print(report(runs))
+    if stale := sum(run.manifest.code != code for run in runs.values()):
+        print(f"{stale} of {len(runs)} runs are of other code: --current repeats them.", file=sys.stderr)
+    print(report(runs, history))
 
 
 if __name__ == "__main__":

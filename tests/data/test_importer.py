@@ -74,6 +74,14 @@ def test_a_file_saved_on_windows_reads_the_same(release):
     assert contents(import_alfred([release])) == expected
 
 
+def test_links_are_followed_but_not_in_circles(release, tmp_path):
+    expected = contents(import_alfred([release]))
+    (release / "data").rename(tmp_path / "other disk")
+    (release / "data").symlink_to(tmp_path / "other disk")
+    (release / "gen/top").symlink_to(release)
+    assert contents(import_alfred([release])) == expected
+
+
 def edit(release, old, new):
     path = release / TRAIN_FILE
     path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
@@ -85,6 +93,7 @@ def edit(release, old, new):
         (lambda release: (release / TRAIN_FILE).write_text("{"), "Cannot read .*trial_a"),
         (lambda release: edit(release, '"rotation": 90', '"rotation": "east"'), "init_action.rotation"),
         (lambda release: edit(release, "MoveAhead", "Jump"), "'Jump' is not an action"),
+        (lambda release: edit(release, '"Apple"', '"APPLE"'), "'APPLE' in pddl_params"),
         (lambda release: edit(release, '"plan"', '"idea"'), "no goal or no plan"),
         (lambda release: shutil.rmtree(release / "gen"), "gen/layouts"),
         (lambda release: shutil.rmtree(release / "data"), "Found no traj_data.json"),

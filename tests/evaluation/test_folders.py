@@ -12,7 +12,7 @@ LOG = Path("run/episodes.jsonl")
 
 
 def evaluate(**options):
-    return homebody.evaluate("stop", "house", **{"limit": 3, "out": "run", **options})
+    return homebody.evaluate("expert", "house", **{"limit": 3, "out": "run", **options})
 
 
 def cut_short(folder):
@@ -36,6 +36,24 @@ def test_a_killed_run_resumes_after_its_last_whole_line():
     resumed = evaluate()
     assert resumed.records[0] == whole.records[0]
     assert [record.episode for record in load_run("run").records] == ["test-0", "test-1", "test-2"]
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda log: log.rstrip(),
+        lambda log: log.replace(b"\n", b"\n \n"),
+        lambda log: log.replace(b"\n", b"\r"),
+        lambda log: b"\xef\xbb\xbf" + log.replace(b"\n", b"\r\n"),
+    ],
+)
+def test_a_log_saved_by_an_editor_reads_and_resumes_the_same(save):
+    whole = evaluate()
+    LOG.write_bytes(save(LOG.read_bytes()))
+    assert load_run("run") == whole
+    LOG.write_bytes(save(LOG.read_bytes().splitlines()[0].removeprefix(b"\xef\xbb\xbf") + b"\n"))
+    assert evaluate().records[0] == whole.records[0]
+    assert load_run("run").complete
 
 
 def test_without_a_named_folder_only_an_unfinished_run_is_taken_up():

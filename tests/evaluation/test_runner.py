@@ -10,12 +10,16 @@ from msgspec.structs import replace
 
 import homebody
 from homebody.core.actions import Action, Command
+from homebody.core.classes import CONTAINERS
 from homebody.core.errors import HomebodyError
 from homebody.core.tasks import TaskType
 from homebody.evaluation.folders import load_run
 from homebody.evaluation.records import Cause, Ending
 from homebody.evaluation.replay import replay
+from homebody.evaluation.settings import Settings
 from homebody.evaluation.suites import hides_its_object, open_suite, spread
+from homebody.house.goals import pickupables_matching
+from homebody.house.world import World
 
 WANDERER = "scripted_agents:Wanderer"
 
@@ -135,6 +139,15 @@ def test_a_limit_spreads_over_the_split():
 
 def test_a_fifth_of_the_generated_tasks_hide_their_object():
     assert sum(hides_its_object(f"test-{number}") for number in range(500)) == 100
+    suite = open_suite(Settings("house", "stop", "test"))
+    assert len(suite.rooms()) == 500
+    for number in range(35):
+        scene, episode = suite.stage(f"test-{number}")
+        world = World(scene, episode)
+        closed = [thing for thing in world.things if thing.cls in CONTAINERS and not thing.is_open]
+        hidden = {content for thing in closed for content in world.contents(thing)}
+        objects = pickupables_matching(world, episode.task.object)
+        assert {thing in hidden for thing in objects} == {hides_its_object(episode.id)}
 
 
 def test_importing_homebody_and_its_command_loads_nothing_heavy():

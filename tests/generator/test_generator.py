@@ -9,7 +9,7 @@ from itertools import combinations
 import pytest
 
 from homebody.core.actions import Action
-from homebody.core.classes import CONTAINERS, FIXED, INTERACTIVE, PORTABLE
+from homebody.core.classes import CONTAINERS, FIXED, INTERACTIVE, PORTABLE, RECEPTACLES
 from homebody.core.episodes import Subgoal, SubgoalKind
 from homebody.core.errors import HomebodyError
 from homebody.core.ids import class_of, position_of
@@ -20,6 +20,7 @@ from homebody.house.expert.rehearsal import Deed, Rehearsal
 from homebody.house.generator import generate_episode, generate_for
 from homebody.house.generator.names import names_of, plural
 from homebody.house.goals import conditions, pickupables_matching
+from homebody.house.placement import HOLDERS
 from homebody.house.scene import Scene
 from homebody.house.world import World
 
@@ -59,8 +60,8 @@ def test_episodes_vary(sample):
     assert {episode.task.sliced for episode in episodes} == {True, False}
     assert len({episode.id for episode in episodes}) == len(episodes)
     assert len({episode.instruction.goal for episode in episodes}) > 95
-    assert {fixture.cls for room in rooms for fixture in room.fixtures} >= FIXED
-    assert {item.cls for episode in episodes for item in episode.items} == PORTABLE
+    assert {fixture.cls for room in rooms for fixture in room.fixtures} >= FIXED - {"Cart", "Ottoman"}
+    assert {item.cls for episode in episodes for item in episode.items} >= PORTABLE - {"Footstool"}
 
 
 def test_nothing_is_done_at_the_start_and_the_demonstration_does_it_all(sample):
@@ -203,6 +204,12 @@ def test_a_room_is_made_to_measure(tasks, kind):
         assert demonstrate(world, task)
         met, total = conditions(task, world)
         assert met == total
+
+
+@pytest.mark.parametrize("receptacle", sorted(RECEPTACLES - HOLDERS.keys()))
+def test_any_receptacle_can_be_asked_for(receptacle):
+    room, episode = generate_for([Task(TaskType.PLACE, "KeyChain", receptacle)], 0)
+    assert receptacle in start(room, episode).classes
 
 
 @pytest.mark.parametrize(

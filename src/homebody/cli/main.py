@@ -1,5 +1,6 @@
 """The `homebody` command. Each subcommand imports what it needs when it runs, so that --help is quick."""
 
+import io
 import sys
 
 import typer
@@ -19,6 +20,8 @@ app.command(**train.COMMAND_SETTINGS)(train.train)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A console may lack the letters of an instruction.
     try:
         app(prog_name="homebody")
     except (HomebodyError, OSError) as error:

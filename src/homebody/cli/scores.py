@@ -15,8 +15,9 @@ from homebody.evaluation.runs import BACKEND, Run, compare, percent, with_interv
 
 def print_summary(run: Run) -> None:
     summary = run.summary()
-    unfinished = "" if run.complete else f" of {len(run.manifest.episodes):,} so far"
-    echo(f"{run.manifest.settings.title}, {summary['episodes']:,} episodes{unfinished}")
+    unfinished = "" if run.complete else f" of {len(run.manifest.episodes):,}"
+    noun = "episode" if len(run.manifest.episodes) == 1 else "episodes"
+    echo(f"{run.manifest.settings.title}, {summary['episodes']:,}{unfinished} {noun}")
     print_table(
         ["Score", "%", "95% interval"],
         [

@@ -2,6 +2,7 @@
 
 import gzip
 import lzma
+import os
 import re
 import tarfile
 import zipfile
@@ -34,7 +35,7 @@ def find_files(source: Path, names: re.Pattern[str], progress: Progress) -> Iter
     if not source.exists():
         raise HomebodyError(f"{source} does not exist: give a folder or a tar or zip archive.")
     if source.is_dir():
-        paths = sorted(path for path in source.rglob("*") if names.fullmatch(path.name) and path.is_file())
+        paths = sorted(_walk(source, names))
         yield from map(_read_file, progress.track(paths, description=source.name))
     elif names.fullmatch(source.name):
         yield _read_file(source)
@@ -46,9 +47,22 @@ def find_files(source: Path, names: re.Pattern[str], progress: Progress) -> Iter
                     yield _read(source / name.lstrip("/"), stream)
         except _DAMAGED as error:
             raise HomebodyError(
-                f"{source} is cut short, damaged, or not a tar or zip archive: fetch it again, "
+                f"{source} is cut short, damaged, or not a plain tar or zip archive: fetch it again, "
                 "or unpack it and give the folder."
             ) from error
+
+
+def _walk(source: Path, names: re.Pattern[str]) -> Iterator[Path]:
+    """It follows links, as data is often linked in from another disk, but enters no folder twice."""
+    entered = set()
+    for folder, subfolders, files in os.walk(source, followlinks=True):
+        real = Path(folder).resolve()
+        if real in entered:
+            subfolders.clear()
+            continue
+        entered.add(real)
+        subfolders.sort()
+        yield from (Path(folder, name) for name in files if names.fullmatch(name))
 
 
 def _tar_members(archive: IO[bytes], names: re.Pattern[str]) -> Iterator[tuple[str, IO[bytes]]]:
@@ -65,7 +79,11 @@ def _zip_members(archive: IO[bytes], names: re.Pattern[str]) -> Iterator[tuple[s
     with zipfile.ZipFile(archive) as zipped:
         for name in zipped.namelist():
             if names.fullmatch(name.rpartition("/")[2]):
-                with zipped.open(name) as stream:
+                try:
+                    stream = zipped.open(name)
+                except RuntimeError as error:  # It is encrypted, or packed by a method that Python lacks.
+                    raise zipfile.BadZipFile from error
+                with stream:
                     yield name, stream
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -30,10 +30,7 @@ def load_run(folder: Path | str, *, unfinished: bool = False) -> Run:
     """Read a run, with its records in the order of the split."""
     folder = Path(folder)
     manifest = _read_manifest(folder)
-    path = folder / EPISODES
-    lines = _whole_lines(path).splitlines()
-    records = [_decode(line, Record, f"line {number} of {path}") for number, line in enumerate(lines, 1)]
-    run = ordered_run(manifest, records, folder)
+    run = ordered_run(manifest, list(_read_records(folder / EPISODES)), folder)
     if not (run.complete or unfinished):
         raise HomebodyError(
             f"{folder} has {len(run.records)} of {len(manifest.episodes)} episodes: "
@@ -61,15 +58,19 @@ class RunWriter:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.earlier = load_run(folder, unfinished=True).records
+        self._rewrite(self.earlier)
 
     def add(self, record: Record) -> None:
         with (self._folder / EPISODES).open("ab") as log:
             log.write(msgspec.json.encode(record) + b"\n")
 
     def finish(self, run: Run) -> None:
-        with atomic_path(self._folder / EPISODES) as draft:
-            draft.write_bytes(msgspec.json.Encoder().encode_lines(run.records))
+        self._rewrite(run.records)
         _write_json(self._folder / SUMMARY, run.summary())
+
+    def _rewrite(self, records: Sequence[Record]) -> None:
+        with atomic_path(self._folder / EPISODES) as draft:
+            draft.write_bytes(msgspec.json.Encoder().encode_lines(records))
 
 
 @contextmanager
@@ -82,10 +83,7 @@ def writing_run(folder: Path, manifest: Manifest) -> Iterator[RunWriter]:
             _check_same(folder, _read_manifest(folder), manifest)
         else:
             _write_json(folder / MANIFEST, manifest)
-        writer = RunWriter(folder)
-        with (folder / EPISODES).open("ab") as log:
-            log.truncate(len(_whole_lines(folder / EPISODES)))
-        yield writer
+        yield RunWriter(folder)
 
 
 def _check_same(folder: Path, stored: Manifest, wanted: Manifest) -> None:
@@ -103,23 +101,29 @@ def _read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if not path.is_file():
         raise HomebodyError(f"{folder} has no {MANIFEST}: give a folder that `homebody eval` wrote.")
-    content = path.read_bytes()
-    if (found := _decode(content, _Versioned, str(path)).format) != FORMAT:
+    content, remedy = path.read_bytes(), "restore it, or run anew with another --out"
+    if (found := _decode(content, _Versioned, str(path), remedy).format) != FORMAT:
         raise HomebodyError(f"{folder} has format {found}, and this Homebody reads {FORMAT}: run it anew.")
-    return _decode(content, Manifest, str(path))
+    return _decode(content, Manifest, str(path), remedy)
 
 
-def _whole_lines(path: Path) -> bytes:
+def _read_records(path: Path) -> Iterator[Record]:
     """Without the half line that a killed run may leave."""
-    content = path.read_bytes() if path.exists() else b""
-    return content[: content.rfind(b"\n") + 1]
+    lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                yield _decode(line, Record, f"line {number} of {path}", "delete that line to play it again")
+        except HomebodyError:
+            if line.endswith((b"\n", b"\r")):
+                raise
 
 
-def _decode(content: bytes, kind: type[Content], place: str) -> Content:
+def _decode(content: bytes, kind: type[Content], place: str, remedy: str) -> Content:
     try:
         return msgspec.json.decode(content.decode("utf-8-sig"), type=kind)
     except ValueError as error:
-        raise HomebodyError(f"Cannot read {place} ({error}): remove it, and repeat the run.") from error
+        raise HomebodyError(f"Cannot read {place} ({error}): {remedy}.") from error
 
 
 def _write_json(path: Path, content: object) -> None:

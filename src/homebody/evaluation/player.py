@@ -11,7 +11,6 @@ from functools import cached_property
 import numpy as np
 from msgspec.structs import replace
 
-from homebody.agents.registry import make_agent
 from homebody.core.actions import MAX_FAILURES, Action
 from homebody.core.agent import Agent, ModularAgent
 from homebody.core.episodes import Episode
@@ -123,6 +122,8 @@ class Player:
                 raise HomebodyError("The expert has no settings: drop --set.")
             return ReplayingExpert(env)
         if ":" not in name:
+            from homebody.agents.registry import make_agent  # Slow to import, and others' agents need none.
+
             return make_agent(name, settings, self.settings.seed)
         try:
             return (self._factory or pkgutil.resolve_name(name))(**settings)

@@ -48,7 +48,7 @@ def import_alfred(sources: Sequence[Path] = (), progress: Progress | None = None
     with new_store(store_path()) as writer:
         release = _Release(writer, progress)
         for source in sources:
-            release.add(Path(source))
+            release.add(Path(source).expanduser())
         if not sources:
             archive = fetch(RELEASE_DOWNLOAD, downloads, progress)
             try:
@@ -87,7 +87,9 @@ class _Release:
 
     def check(self) -> None:
         if not self._traces:
-            raise HomebodyError(f"Found no {TRAJECTORY}: add --from with ALFRED's data/json_2.1.0.")
+            raise HomebodyError(
+                f"Found no {TRAJECTORY}: add --from with ALFRED's data/json_2.1.0, or with its archive."
+            )
         if missing := sorted(self._traces.keys() - self._rooms):
             raise HomebodyError(
                 f"Found episodes in {missing[0]} but not its three layout files: "

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from homebody.core.actions import Action
 from homebody.core.camera import Pose
+from homebody.core.classes import CLASS_INDEX
 from homebody.core.episodes import Demonstration, Episode, ExpertStep, Item, Subgoal, SubgoalKind
 from homebody.core.tasks import Instruction, Task, TaskType
 from homebody.data.alfred.thor import Number, ObjectId, Vector, pose_at
@@ -120,6 +121,9 @@ def _item(pose: _ObjectPose) -> Item:
 
 
 def _task(task_type: TaskType, goal: _Goal) -> Task:
+    for cls in (goal.object_target, goal.parent_target, goal.mrecep_target, goal.toggle_target):
+        if cls and cls not in CLASS_INDEX:
+            raise ValueError(f"{cls!r} in pddl_params is not a class")
     return Task(
         task_type,
         goal.object_target,
