@@ -38,6 +38,8 @@ class Fixture(Struct, frozen=True):
     """The y of the surfaces that things rest on, where that is known and may differ from the shape's."""
     used_from: tuple[Cell, ...] = ()
     """Cells from which it is known to have been opened, so that its door does not reach them."""
+    shape: str = ""
+    """Another shape than its class's, such as RoundTable."""
 
 
 class Model(Struct, frozen=True):

@@ -64,12 +64,7 @@ class HouseholdEnv(gymnasium.Env[Frames, Any]):
         if reward not in ("dense", "sparse"):
             raise HomebodyError(f"Unknown reward {reward!r}: use dense or sparse.")
         self.size, self.render_mode, self._dense = int(size), render_mode, reward == "dense"
-        frames = {
-            "rgb": lambda: spaces.Box(0, 255, (size, size, 3), np.uint8),
-            "depth": lambda: spaces.Box(0, FAR + 1, (size, size), np.float32),
-            "instance": lambda: spaces.Box(0, np.iinfo(np.uint16).max, (size, size), np.uint16),
-        }
-        self.observation_space = spaces.Dict({channel: frames[channel]() for channel in self.channels})
+        self.observation_space = spaces.Dict({name: _frame_space(name, self.size) for name in self.channels})
         self.action_space = spaces.Dict(
             action=spaces.Discrete(len(Action)), mask=spaces.MultiBinary((size, size))
         )
@@ -184,3 +179,11 @@ class HouseholdEnv(gymnasium.Env[Frames, Any]):
             "steps": self._steps,
             "failures": self._failures,
         }
+
+
+def _frame_space(channel: str, size: int) -> spaces.Box:
+    if channel == "rgb":
+        return spaces.Box(0, 255, (size, size, 3), np.uint8)
+    if channel == "depth":
+        return spaces.Box(0, FAR + 1, (size, size), np.float32)
+    return spaces.Box(0, np.iinfo(np.uint16).max, (size, size), np.uint16)

@@ -14,8 +14,8 @@ from homebody.house.render.meshes import ABOVE
 HEADROOM = 1.2
 """Over an open surface."""
 SLAB = 0.03
-LOW_TAP = 0.2
-"""A tap under this height has a low spout and two handles."""
+TWO_HANDLES, LOW_TAP = 0.26, 0.17
+"""A tap over this width has two handles, and then under this height a low spout."""
 
 
 class Solid(NamedTuple):
@@ -54,10 +54,10 @@ def box_of(fixture: Fixture) -> Box:
 
 def build(fixture: Fixture, owner: int, colours: Colours) -> Built:
     """For anything without a door or a drawer."""
-    shape, whole = shape_of(fixture.cls), box_of(fixture)
+    mesh = _mesh(fixture)
+    shape, whole = shape_of(mesh), box_of(fixture)
     level = fixture.levels[0] if fixture.levels else whole.bottom + shape.level * whole.size[1]
     built = Built(fixture, [_covering(whole, *rectangle) for rectangle in fixture.footprint] or [whole])
-    mesh = "Faucet.low" if fixture.cls == "Faucet" and whole.size[1] < LOW_TAP else shape_name(fixture.cls)
     x0, x1, z0, z1 = shape.holds
     for box in built.outline:
         lower = box
@@ -85,6 +85,13 @@ def build(fixture: Fixture, owner: int, colours: Colours) -> Built:
     elif fixture.cls == "Sink":
         built.cavity = whole.part(whole.own.grown(-0.01, 0, -0.01)).between(level - 0.02, whole.top + 0.15)
     return built
+
+
+def _mesh(fixture: Fixture) -> str:
+    width, height, _ = fixture.size
+    if fixture.cls == "Faucet" and width > TWO_HANDLES:
+        return "Faucet.low" if height < LOW_TAP else "Faucet.wide"
+    return shape_name(fixture.shape or fixture.cls)
 
 
 def _covering(whole: Box, x0: float, z0: float, x1: float, z1: float) -> Box:

@@ -12,7 +12,7 @@ from homebody.core.camera import FRAME_SIZE, HIGHEST_LOOK, LOWEST_LOOK, Pose
 from homebody.core.classes import KNIVES, OPENABLE, PIECES_OF, RECEPTACLES, TOGGLEABLE
 from homebody.core.episodes import Episode, Item
 from homebody.core.ids import Point
-from homebody.house.geometry import UPRIGHT, Box, euler, rotate, subtract
+from homebody.house.geometry import Box, add, euler, inverse, rotate, rotation, subtract
 from homebody.house.placement import HOLDERS, SQUEEZE, Spots, in_vessel, on_holder
 from homebody.house.scene import Scene
 from homebody.house.slices import slices_of
@@ -132,7 +132,7 @@ class World(Stage):
         if not thing.pickupable:
             return Failure.NOT_PICKUPABLE
         self.held, thing.parent = thing, None
-        self.move(thing, Box(_grip(thing.box.size), UPRIGHT, thing.box.size))
+        self.move(thing, _grip(thing.box.size, self.pose.horizon))
         return None
 
     def _put(self, receptacle: Thing) -> Failure | None:
@@ -226,13 +226,16 @@ class World(Stage):
         flagged.update(thing.id for thing in self.contents(receptacle))
 
 
-def _grip(size: Point) -> Point:
-    """Where the centre of a held box lies: further out and down for a large one, which would fill the view."""
-    return (
-        HAND[0],
-        HAND[1] + min(size[1] / 2, 0.04) - max(size[1] - 0.16, 0) / 3,
-        HAND[2] + max(size[2] - 0.25, 0) / 2,
-    )
+def _grip(size: Point, horizon: int) -> Box:
+    """As in THOR, a thing stands upright on the hand when it is lifted, and then turns with the camera.
+
+    A bulky one, which would fill the view, is held further out and down.
+    """
+    width, height, depth = size
+    axes = inverse(rotation((horizon, 0, 0)))
+    x, y, z = add(HAND, rotate(axes, (0, min(height, 0.24) / 2, 0)))
+    bulk = max(min(width, depth) - 0.2, 0)
+    return Box((x, y - bulk, z + bulk / 2), axes, size)
 
 
 def _snapshot(thing: Thing) -> tuple[str, str, Box, tuple[float, ...], int, bool, bool, bool]:

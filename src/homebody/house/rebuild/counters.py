@@ -12,8 +12,8 @@ from homebody.house.geometry import Bounds, Box
 from homebody.house.rebuild.matching import TABLES, Draft
 from homebody.house.rebuild.plans import Plan
 
-OVERHANG = 0.03
-"""Of a counter over the doors under it."""
+OVERHANG = -0.01
+"""Of a counter over the boxes of the doors under it, which take in their handles."""
 BASE_INSET = 0.07
 NARROWEST = 0.2
 WIDEST_RUN = 1.3

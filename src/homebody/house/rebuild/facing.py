@@ -28,6 +28,8 @@ FLAT = frozenset(
 ANY_WAY = frozenset({"Cabinet", "Drawer", "Safe", "Shelf"})
 BASINS = frozenset({"BathtubBasin", "SinkBasin"})
 WIDEST_DOOR = 0.95
+NARROW_TAP = 0.15
+"""A tap that is wider than this both ways has its handles side by side, along its longer side."""
 
 
 def turn_to_face(drafts: Sequence[Draft], floor: Doubles) -> None:
@@ -38,7 +40,7 @@ def turn_to_face(drafts: Sequence[Draft], floor: Doubles) -> None:
         options = [_quarter_turned(draft.box, quarters) for quarters in range(4)]
         if draft.cls == "Faucet" and basins:
             basin = min(basins, key=lambda box: box.distance(draft.pivot[0], draft.pivot[2]))
-            draft.box = max(options, key=lambda box: _spout_fit(draft, box, basin))
+            _aim_tap(draft, options, basin)
         elif draft.cls in FLAT | ANY_WAY | {"Bed"}:
             if draft.cls not in ANY_WAY:
                 options = [
@@ -53,6 +55,14 @@ def _quarter_turned(box: Box, quarters: int) -> Box:
     width, height, depth = box.size
     size = (depth, height, width) if quarters % 2 else box.size
     return Box(box.center, compose(box.axes, turned(90 * quarters)), size)
+
+
+def _aim_tap(draft: Draft, options: list[Box], basin: Box) -> None:
+    if min(draft.box.size[0], draft.box.size[2]) > NARROW_TAP:
+        options = [box for box in options if box.size[0] > 0.75 * box.size[2]]
+    box = max(options, key=lambda box: _spout_fit(draft, box, basin))
+    # A handle on one side takes the box's middle off the stem.
+    draft.box = box._replace(center=box.to_room((box.to_own(draft.pivot)[0], 0, 0)))
 
 
 def _spout_fit(draft: Draft, box: Box, basin: Box) -> float:

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 
-from homebody.core.classes import KNIVES, PORTABLE
+from homebody.core.classes import PORTABLE
 from homebody.core.ids import Point
 from homebody.core.rooms import Model
 from homebody.core.surveys import Survey, SurveyedObject
@@ -60,7 +60,7 @@ def oriented_box(surveyed: SurveyedObject, axes: Axes) -> Box:
 def _model(cls: str, surveyed: SurveyedObject) -> Model:
     center, axes, (width, height, depth) = oriented_box(surveyed, rotation(surveyed.rotation))
     offset = rotate(inverse(axes), subtract(center, surveyed.position))
-    if cls in KNIVES:  # The later ones stand on their edge.
+    if cls == "ButterKnife":  # The later one stands on its edge.
         height, width, depth = sorted((width, height, depth))
         offset = (0, 0, offset[2])
     if cls in TURNS:

@@ -13,6 +13,7 @@ from homebody.house.rebuild.facing import turn_to_face
 from homebody.house.rebuild.levels import set_levels
 from homebody.house.rebuild.matching import Draft, drafts_of
 from homebody.house.rebuild.models import room_models
+from homebody.house.rebuild.sizes import correct_sizes, is_round_table
 from homebody.house.rebuild.walls import floor_rectangles
 
 KINDS = {0: RoomKind.KITCHEN, 2: RoomKind.LIVING_ROOM, 3: RoomKind.BEDROOM, 4: RoomKind.BATHROOM}
@@ -22,6 +23,8 @@ LOOSE = frozenset(
 )
 
 
+
+
 def rebuild(survey: Survey) -> Room:
     floor_level = survey.eye_level - EYE_HEIGHT if survey.eye_level else 0.0
     cells = sorted({*survey.layout, *survey.walked, *(pose.cell for pose in survey.standing.values())})
@@ -29,7 +32,9 @@ def rebuild(survey: Survey) -> Room:
     models = room_models(survey)
     resting = _undersides(survey, models, floor_level)
     drafts = [draft for draft in drafts_of(survey, floor_level) if not _came_later(draft, floor, floor_level)]
+    kind = KINDS[int(survey.name.removeprefix("FloorPlan")) // 100]
     turn_to_face(drafts, floor)
+    correct_sizes(drafts, kind)
     drafts += stove_bodies(drafts, floor_level)
     carve_counters(drafts, floor, resting)
     carve_furniture(drafts, floor)
@@ -37,9 +42,9 @@ def rebuild(survey: Survey) -> Room:
     drafts += counter_bases(drafts, floor_level)
     return Room(
         survey.name,
-        KINDS[int(survey.name.removeprefix("FloorPlan")) // 100],
+        kind,
         floor_rectangles(drafts, floor, resting),
-        tuple(map(_fixture, drafts)),
+        tuple(_fixture(draft, resting) for draft in drafts),
         floor_level,
         models,
         tuple(cells),
@@ -69,7 +74,7 @@ def _came_later(draft: Draft, floor: Doubles, floor_level: float) -> bool:
     return draft.box.distance(*nearest) < 0.05
 
 
-def _fixture(draft: Draft) -> Fixture:
+def _fixture(draft: Draft, resting: list[Point]) -> Fixture:
     center, axes, size = draft.box
     used_from = tuple(sorted({pose.cell for pose in draft.poses}))
     return Fixture(
@@ -82,4 +87,5 @@ def _fixture(draft: Draft) -> Fixture:
         draft.footprint,
         draft.levels,
         used_from,
+        "RoundTable" if is_round_table(draft, resting) else "",
     )

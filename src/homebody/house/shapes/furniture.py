@@ -20,15 +20,16 @@ _, ACCENT, DARK, LIGHT, SCREEN, SHADE, FLOW = Tone
 
 def furniture() -> dict[str, Shape]:
     return {
-        "DiningTable": Shape((1.45, 0.78, 0.92), "wood wood", [
-            lathe([(1, 0), (1, 1)], y=(cm(-4), 1), sides=12, squareness=.8), *legs(cm(-4), 6, inset=12)]),
+        "DiningTable": Shape((1.45, 0.78, 0.92), "wood wood", [box(y=(cm(-4), 1)), *legs(cm(-4), 6, inset=7)]),
+        "RoundTable": Shape((1, 0.78, 1), "wood wood", holds=(.14, .86, .14, .86), parts=[
+            lathe([(1.02, 0), (1.02, 1)], y=(cm(-3.5), 1), sides=12),
+            *(bar for x in (.2, .8) for z in (.2, .8) for bar in tube([(x, 0, z), (.25 + x / 2, cm(-3), .25 + z / 2)], 3.5))]),
         "CoffeeTable": Shape((1.14, 0.44, 0.67), "wood metal", [box(y=(cm(-5), 1)), *legs(cm(-5), 5, 3, ACCENT)]),
         "SideTable": Shape((0.62, 0.67, 0.4), "wood wood", [
-            box(y=(cm(-3), 1)), box((cm(2), cm(-2)), (cm(-9), cm(-3)), (cm(2), cm(-4))), *legs(cm(-3), 4, 1)]),
+            box(y=(cm(-3), 1)), box((cm(3), cm(-3)), (cm(-8), cm(-3)), (cm(3), cm(-6))), *legs(cm(-3), 3.5, 2.5)]),
         "Desk": Shape((1.5, 0.78, 0.66), "wood metal", [
             box(y=(cm(-3.5), 1)), box((0, cm(3)), (0, cm(-3.5))), box((cm(-3), 1), (0, cm(-3.5))),
-            box(y=(.5, cm(-3.5)), z=(cm(1), cm(3)))],
-            above=[box(z=(0, cm(2)))]),
+            box(y=(.5, cm(-3.5)), z=(cm(1), cm(3)))]),
         "Dresser": Shape((1.4, 0.95, 0.52), "wood wood", [box(y=(cm(-3), 1))], above=[box(z=(0, cm(2)))], solid=True),
         "TVStand": Shape((1.2, 0.62, 0.52), "wood plastic", [
             box(y=(cm(-4), 1)), box(y=(cm(2), cm(7))), box((0, cm(3)), (0, cm(-4))), box((cm(-3), 1), (0, cm(-4))),
@@ -76,8 +77,9 @@ def appliances() -> dict[str, Shape]:
         "Stove": Shape((0.76, 0.9, 0.64), "metal plastic", [
             box(), box((.12, .88), (.25, .62), (.9, cm(.5, at=1)), DARK),
             box((.1, .9), (.7, .73), (.9, cm(2.5, at=1)), ACCENT)]),
+        "Hob": Shape((0.76, 0.02, 0.55), "metal plastic", [box()]),
         "StoveBurner": Shape((0.22, 0.025, 0.22), "plastic metal", [
-            cylinder(y=(0, .85), sides=10), cylinder((.3, .7), (.5, 1), (.3, .7), ACCENT)]),
+            cylinder(y=(0, cm(.3, at=1)), sides=10), cylinder((.3, .7), (.5, cm(.6, at=1)), (.3, .7), ACCENT)]),
         "StoveKnob": Shape((0.06, 0.05, 0.05), "plastic metal", [cylinder(sides=6), box((.42, .58), (0, 1.1), tone=SCREEN)]),
         "CoffeeMachine": Shape((0.29, 0.44, 0.46), "plastic metal", level=.1, holds=(.2, .8, .55, .95), parts=[
             box(y=(0, .1)), box(y=(.1, .7), z=(0, .5)), cushion(y=(.7, 1), z=(0, .82), tone=ACCENT),
@@ -91,9 +93,9 @@ def appliances() -> dict[str, Shape]:
             box((.1, .9), (.25, 1), (.1, .18)), box((.13, .87), (.3, .96), (.15, .19), SCREEN),
             box((.44, .56), (0, .3), (0, .12)), box((.15, .85), (0, .03), (.6, .95), ACCENT)]),
         "DeskLamp": Shape((0.27, 0.46, 0.27), "metal fabric", [
-            lathe([(.6, 0), (.6, .06), (.3, .14), (.4, .32), (.12, .55)]), lathe([(1.03, .52), (.72, 1)], tone=SHADE, sides=10)]),
+            lathe([(.72, 0), (.72, .05), (.24, .12), (.3, .32), (.1, .55)]), lathe([(1.05, .55), (.76, 1)], tone=SHADE, sides=10)]),
         "FloorLamp": Shape((0.48, 1.8, 0.48), "metal fabric", [
-            lathe([(.7, 0), (.7, .015), (.09, .035), (.08, .82)]), lathe([(1.03, .8), (.72, 1)], tone=SHADE, sides=10)]),
+            lathe([(.7, 0), (.7, .015), (.09, .035), (.08, .82)]), lathe([(1.05, .775), (.72, 1)], tone=SHADE, sides=10)]),
         "LightSwitch": Shape((0.12, 0.14, 0.025), "china china", [box(z=(0, .7)), box((.38, .62), (.3, .7), tone=SHADE)]),
     }  # fmt: skip
 
@@ -106,20 +108,23 @@ def plumbing() -> dict[str, Shape]:
         "Sink": Shape((0.65, 0.17, 0.48), "china metal", level=.1, parts=[lathe([(.35, 0), (.3, .8), (.8, 1)])],
             above=[lathe([(.9, -.06), (1, .85), (1, 1), (.92, 1), (.8, -.03)], sides=4)]),
         "SinkBasin": Shape((0.52, 0.13, 0.36), "china metal", level=0, holds=(.06, .94, .06, .94), parts=[
-            lathe([(1, 0), (1, 1)], y=(cm(-.4, at=0), cm(.1)), sides=12, squareness=.6),
+            lathe([(1, 0), (1, 1)], y=(cm(-.4, at=0), cm(.1)), sides=12, squareness=.9),
             cylinder((cm(-2.5, at=.5), cm(2.5, at=.5)), (0, cm(.25)), (cm(-2.5, at=.5), cm(2.5, at=.5)), DARK, sides=6)]),
         "Bathtub": Shape((1.7, 0.58, 0.85), "china china", level=.15, parts=[box()],
             above=[lathe([(1, 0), (1, 1), (.9, 1), (.82, .002)], sides=4)]),
         "BathtubBasin": Shape((1.4, 0.42, 0.62), "china metal", level=0, holds=(.08, .92, .08, .92), parts=[
             lathe([(1, 0), (1, 1)], y=(cm(-.4, at=0), cm(.4)), sides=12, squareness=.7)]),
-        "Faucet": Shape((0.2, 0.3, 0.22), "metal metal", [
-            *tube([(.5, 0, .12), (.5, .75, .12), (.5, .95, .35), (.5, .95, .68), (.5, .8, .9), (.5, .6, .9)], 2.8),
-            cylinder((cm(-2.8, at=.5), cm(2.8, at=.5)), (0, .25), (cm(-2.8, at=.12), cm(2.8, at=.12)), sides=6),
-            *tube([(.5, .15, .12), (.95, .2, .12)], 2.2, ACCENT), stream]),
+        "Faucet": Shape((0.12, 0.3, 0.22), "metal metal", [
+            *tube([(.5, 0, .12), (.5, .72, .12), (.5, .94, .35), (.5, .94, .68), (.5, .8, .9), (.5, .62, .9)], 2.7),
+            cylinder((cm(-2.4, at=.5), cm(2.4, at=.5)), (0, .25), (cm(-2.4, at=.12), cm(2.4, at=.12)), sides=6),
+            *tube([(.5, .14, .12), (.1, .14, .12)], 1.8, ACCENT), stream]),
         "Faucet.low": Shape((0.28, 0.15, 0.18), "metal metal", [
-            *tube([(.5, 0, .18), (.5, .8, .22), (.5, .72, .95)], 3.8),
-            *(lathe([(1, 0), (.6, .35), (1.1, .5)], x=x, z=(.02, .38), tone=ACCENT, sides=6) for x in ((0, .2), (.8, 1))),
-            stream]),
+            *tube([(.5, .1, .15), (.5, .55, .3), (.5, .7, .95)], 3.8), cushion((.05, .95), (0, .16), (0, .25)), stream,
+            *(lathe([(1, .1), (.7, .42)], x=x, z=(.02, .23), tone=ACCENT, sides=6) for x in ((.04, .22), (.78, .96)))]),
+        "Faucet.wide": Shape((0.5, 0.27, 0.26), "metal metal", [
+            *tube([(.5, 0, .15), (.5, .7, .15), (.5, .93, .5), (.5, .65, .93)], 3.4), stream,
+            *(lathe([(1, 0), (.6, .3)], x=(x - .07, x + .07), z=(0, .28), sides=6) for x in (.22, .78)),
+            *(box(x, (.28, .36), (.08, .2), ACCENT) for x in ((.03, .27), (.73, .97)))]),
         "Toilet": Shape((0.53, 1.02, 0.95), "china metal", holds=(.06, .94, .02, .27), parts=[
             box((.03, .97), (.45, .96), (0, .27)), box(y=(.96, 1), z=(0, .29)), box((.25, .75), (0, .45), (.05, .5)),
             lathe([(.55, 0), (.6, .2), (1, .44), (1, .5), (.68, .5), (.4, .3)], z=(.27, 1), sides=10),

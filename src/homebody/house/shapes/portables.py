@@ -17,7 +17,7 @@ def food() -> dict[str, Shape]:
         "Potato": Shape((0.08, 0.075, 0.11), "crust crust", [
             lathe([(.5, 0), (1, .22), (1.03, .55), (.85, .85), (.4, 1)], axis="z", sides=7)]),
         "Egg": Shape((0.055, 0.07, 0.055), "crust crust", [
-            lathe([(.55, 0), (1.04, .25), (1, .55), (.7, .85), (.25, 1)])]),
+            lathe([(.65, 0), (1.08, .22), (1.06, .52), (.78, .8), (.3, .93)])]),
         "Lettuce": Shape((0.16, 0.16, 0.22), "produce leaf", [
             lathe([(.35, .05), (.95, .3), (.95, .75), (.5, 1)], axis="z"),
             lathe([(.25, 0), (.9, .15), (1.08, .55)], axis="z", sides=7, tone=ACCENT)]),
@@ -44,14 +44,14 @@ def kitchenware() -> dict[str, Shape]:
         "Bowl": Shape((0.19, 0.085, 0.19), "paint china", level=.15, holds=(.2, .8, .2, .8), parts=[
             lathe([(.45, 0), (.88, .45), (1.02, 1), (.94, 1), (.5, .15)], sides=10)]),
         "Plate": Shape((0.235, 0.024, 0.235), "china paint", level=.4, holds=(.1, .9, .1, .9), parts=[
-            lathe([(.65, 0), (1.02, 1), (.65, .4)], sides=12)]),
+            lathe([(.7, 0), (1.06, .7), (.7, .35)], sides=12)]),
         "Cup": Shape((0.11, 0.145, 0.11), "paint china", level=.12, holds=(.2, .8, .2, .8), parts=[
             lathe([(.72, 0), (1.04, 1), (.92, 1), (.64, .12)])]),
         "Mug": Shape((0.126, 0.104, 0.1), "paint china", level=.12, holds=(.35, .9, .15, .85), parts=[
             lathe([(1, 0), (1.04, 1), (.88, 1), (.85, .12)], x=(.2, 1)),
             *tube([(.25, .8, .5), (.04, .72, .5), (.04, .35, .5), (.25, .22, .5)], 1.5)]),
         "Pan": Shape((0.27, 0.055, 0.43), "metal plastic", level=.15, holds=(.15, .85, .45, .92), parts=[
-            lathe([(.8, 0), (1.02, .85), (.95, .85), (.76, .15)], z=(.37, 1), sides=12),
+            lathe([(.84, 0), (1.02, .72), (.95, .72), (.8, .15)], z=(.37, 1), sides=12),
             box((.44, .56), (.6, 1), (0, .4), ACCENT)]),
         "Pot": Shape((0.26, 0.16, 0.32), "metal plastic", level=.1, holds=(.12, .88, .2, .8), parts=[
             lathe([(.96, 0), (1.02, 1), (.95, 1), (.9, .1)], z=(.1, .9), sides=10),
@@ -60,24 +60,24 @@ def kitchenware() -> dict[str, Shape]:
             lathe([(1.03, 0), (1, .3), (.7, .6), (.2, .7)], z=(0, .9)),
             *tube([(.5, .3, .8), (.5, .65, .98)], 2.6),
             *tube([(.5, .55, .15), (.5, .95, .25), (.5, .95, .65), (.5, .55, .75)], 1.8, ACCENT)]),
-        "Knife": Shape((0.045, 0.016, 0.33), "metal plastic", [
-            lathe([(1, .36), (1, .7), (.15, 1)], y=(.3, .7), axis="z", sides=4), box((.1, .75), z=(0, .36), tone=ACCENT)]),
+        "Knife": Shape((0.014, 0.045, 0.33), "metal plastic", [
+            lathe([(1, .36), (.9, .7), (.15, 1)], x=(.3, .7), axis="z", sides=4), box(y=(.4, .95), z=(0, .36), tone=ACCENT)]),
         "ButterKnife": Shape((0.022, 0.008, 0.265), "metal metal", [
             lathe([(.85, 0), (.6, .5), (1.1, .6), (1.1, .93), (.5, 1)], axis="z", sides=4)]),
         "Fork": Shape((0.034, 0.018, 0.24), "metal metal", [
-            box((.27, .73), (.2, .6), (0, .72)), box((0, 1), (.2, .6), (.7, .8)),
-            *(box((x, x + .22), (.2, .7), (.8, 1)) for x in (0, .39, .78))]),
+            box((.3, .7), (0, .35), (.02, .72)), box((.05, .95), (0, .35), (.7, .8)),
+            *(box((x, x + .2), (0, .45), (.8, .98)) for x in (.05, .4, .75))]),
         "Spoon": Shape((0.042, 0.018, 0.205), "metal metal", [
             box((.33, .67), (.3, .7), (0, .72)), lathe([(.6, 0), (1.05, .8), (.5, .3)], z=(.68, 1))]),
         "Spatula": Shape((0.066, 0.02, 0.3), "plastic paint", [
-            box((.32, .68), (.2, .9), (0, .42), ACCENT), box((.4, .6), (.2, .6), (.42, .7)), box((0, 1), (0, .35), (.68, 1))]),
+            box((.33, .67), (.1, .55), (0, .42), ACCENT), box((.4, .6), (.15, .4), (.42, .7)), box(y=(.1, .3), z=(.68, 1))]),
         "Ladle": Shape((0.09, 0.056, 0.27), "metal plastic", [
-            *tube([(.5, .85, 0), (.5, .7, .7)], 1.7, ACCENT),
+            *tube([(.5, .15, .02), (.5, .55, .7)], 1.7, ACCENT),
             lathe([(.5, 0), (1.04, .75), (.9, .75), (.45, .15)], z=(.67, 1))]),
         "SaltShaker": Shape((0.066, 0.11, 0.066), "china metal", [
-            lathe([(1.04, 0), (.72, .72)]), lathe([(.78, .72), (.74, .9), (.35, 1)], tone=ACCENT)]),
+            lathe([(.86, 0), (.6, .72)]), lathe([(.64, .72), (.6, .9), (.3, 1)], tone=ACCENT)]),
         "PepperShaker": Shape((0.066, 0.113, 0.066), "plastic metal", [
-            lathe([(1.04, 0), (.65, .45), (.85, .75)]), cylinder((.08, .92), (.75, 1), (.08, .92), ACCENT)]),
+            lathe([(.94, 0), (.6, .42), (.74, .68)]), cylinder((.14, .86), (.68, .9), (.14, .86), ACCENT)]),
         "DishSponge": Shape((0.075, 0.028, 0.135), "paint paint", [box(y=(0, .7)), box(y=(.7, 1), tone=ACCENT)]),
         "Glassbottle": Shape((0.105, 0.255, 0.105), "paint wood", [
             lathe([(.95, 0), (1.04, .45), (.35, .72), (.35, .92)]), cylinder((.3, .7), (.92, 1), (.3, .7), ACCENT, sides=6)]),
@@ -91,7 +91,7 @@ def kitchenware() -> dict[str, Shape]:
 def bathroom_things() -> dict[str, Shape]:
     return {
         "SoapBar": Shape((0.056, 0.026, 0.092), "paint paint", [
-            lathe([(.85, 0), (1, .5), (.8, 1)], squareness=.6)]),
+            lathe([(.95, 0), (1.03, .6), (.92, 1.1)], squareness=.75)]),
         "SoapBottle": Shape((0.1, 0.22, 0.095), "paint plastic", [
             lathe([(1, 0), (1.02, .58), (.35, .75)]),
             *tube([(.5, .74, .5), (.5, .95, .5), (.5, .95, .95)], 2, ACCENT)]),
@@ -101,7 +101,7 @@ def bathroom_things() -> dict[str, Shape]:
         "ToiletPaper": Shape((0.105, 0.115, 0.105), "china crust", [
             lathe([(1.02, 0), (1.02, 1), (.38, 1), (.38, .3)], sides=10)]),
         "TissueBox": Shape((0.2, 0.15, 0.105), "paint china", [
-            box(y=(0, .62)), lathe([(.5, .62), (1, 1)], x=(.3, .7), z=(.42, .58), tone=LIGHT, sides=4)]),
+            box((.04, .96), (0, .52), (.02, .98)), lathe([(.5, .52), (1, .9)], x=(.3, .7), z=(.42, .58), tone=LIGHT, sides=4)]),
         "Candle": Shape((0.05, 0.125, 0.05), "paint china", [
             cylinder(y=(0, .85)), box((.44, .56), (.85, 1), (.44, .56), SCREEN)]),
         "Cloth": Shape((0.21, 0.055, 0.185), "fabric fabric", [
@@ -134,8 +134,8 @@ def belongings() -> dict[str, Shape]:
         "Boots": Shape((0.27, 0.42, 0.24), "plastic plastic", [
             part for x in ((0, .44), (.56, 1)) for part in (cushion(x, (0, .22)), cylinder(x, (.2, 1), (0, .55)))]),
         "Box": Shape((0.42, 0.28, 0.4), "crust crust", level=.05, holds=(.15, .85, .15, .85), parts=[
-            hollow((.1, .9), (0, .85), (.1, .9), wall=.6), lathe([(.8, .85), (1, 1), (.79, .86), (.77, .06)], sides=4)],
-            shut=[box((.1, .9), (0, .85), (.1, .9)), box((.45, .55), (.8, .86), (.09, .91), LIGHT)]),
+            hollow((.12, .88), (0, .82), (.12, .88), wall=.6), lathe([(.76, .82), (.92, .95), (.75, .83), (.73, .06)], sides=4)],
+            shut=[box((.12, .88), (0, .82), (.12, .88)), box((.45, .55), (.8, .83), (.11, .89), LIGHT)]),
         "CD": Shape((0.105, 0.004, 0.105), "metal plastic", [
             lathe([(1.03, 0), (1.03, 1)], sides=10), cylinder((.38, .62), (.5, 1.3), (.38, .62), DARK, sides=6)]),
         "CellPhone": Shape((0.08, 0.01, 0.15), "plastic metal", [box(), box((.08, .92), (.5, 1.12), (.12, .92), SCREEN)]),
@@ -144,8 +144,8 @@ def belongings() -> dict[str, Shape]:
             cylinder(y=(.8, 1), tone=ACCENT), *(bar for x in (.15, .85) for z in (.15, .85)
                                                 for bar in tube([(x, 0, z), (.25 + x / 2, .8, .25 + z / 2)], 3))]),
         "KeyChain": Shape((0.125, 0.008, 0.07), "metal plastic", [
-            box((0, .4), z=(.25, .75), tone=ACCENT), cylinder((.36, .62), (0, .6), (.27, .73), sides=6),
-            *tube([(.58, .4, .55), (1, .4, .85)], 1.1), *tube([(.58, .4, .45), (.9, .4, .08)], 1.1)]),
+            lathe([(.6, 0), (1, .5), (.6, 1)], (.12, .45), z=(.25, .7), tone=ACCENT, sides=6), *tube([(.4, .4, .5), (.55, .4, .5)], .8),
+            *(bar for z in (.15, .85) for bar in tube([(.55, .4, .5), (.9, .4, z)], 1.5))]),
         "Laptop": Shape((0.41, 0.29, 0.3), "metal plastic", [
             box(y=(0, .06), z=(.06, 1)), box((.07, .93), (.05, .07), (.2, .65), DARK), box(z=(0, .06)),
             box((.05, .95), (.14, .94), (.05, .066), SCREEN)],
@@ -153,9 +153,10 @@ def belongings() -> dict[str, Shape]:
         "Newspaper": Shape((0.255, 0.02, 0.14), "china plastic", [
             box(), box((.06, .94), (.5, 1.06), (.72, .9), DARK), box((.06, .45), (.5, 1.06), (.1, .62), ACCENT)]),
         "Pen": Shape((0.013, 0.012, 0.19), "plastic metal", [
-            lathe([(1, .3), (1, .9), (.3, 1)], axis="z", sides=4), box((-.12, 1.12), (0, 1.15), (0, .3), ACCENT)]),
+            lathe([(.85, .3), (.85, .88), (.3, .96)], y=(-.3, .6), axis="z", sides=4), box(y=(-.25, .55), z=(.04, .3), tone=ACCENT)]),
         "Pencil": Shape((0.012, 0.01, 0.18), "paint paint", [
-            box(z=(.07, .84)), box(z=(0, .07), tone=ACCENT), lathe([(1, .84), (.15, 1)], axis="z", sides=4, tone=LIGHT)]),
+            box(y=(-.4, .6), z=(.07, .84)), box(y=(-.4, .6), z=(0, .07), tone=ACCENT),
+            lathe([(1, .84), (.15, 1)], y=(-.4, .6), axis="z", sides=4, tone=LIGHT)]),
         "Pillow": Shape((0.43, 0.14, 0.35), "fabric fabric", [
             lathe([(.6, 0), (1, .38), (1, .62), (.6, 1)], squareness=.95, sides=12)]),
         "RemoteControl": Shape((0.066, 0.022, 0.215), "plastic paint", [
@@ -172,9 +173,8 @@ def belongings() -> dict[str, Shape]:
             cylinder((.08, .92), (.48, .97), (.1, .9), LIGHT, "z", 10)]),
         "Vase": Shape((0.17, 0.26, 0.17), "paint china", [
             lathe([(.55, 0), (1.04, .38), (.85, .62), (.45, .82), (.62, 1), (.35, .85)])]),
-        "Watch": Shape((0.08, 0.035, 0.048), "plastic metal", [
-            lathe([(1, 0), (1, 1), (.8, 1), (.8, .02)], y=(0, .8), z=(.25, .75), axis="z"),
-            cylinder((.22, .78), (.7, 1), (.05, .95), ACCENT)]),
+        "Watch": Shape((0.08, 0.022, 0.05), "plastic metal", [
+            lathe([(1, 0), (1, .5), (.8, .5), (.8, 0)], z=(.12, 1), sides=10), cylinder((.3, .7), (0, .7), (.82, 1.02), ACCENT, "z")]),
         "WateringCan": Shape((0.15, 0.2, 0.28), "paint metal", [
             lathe([(1.04, 0), (.9, .75), (.6, .75), (.6, .5)], z=(.14, .68)), *tube([(.5, .2, .6), (.5, .9, .97)], 2.4),
             *tube([(.5, .2, .18), (.5, .5, .02), (.5, .96, .15), (.5, .75, .45)], 1.6)]),
