@@ -2,11 +2,12 @@
 
 from homebody.core.errors import HomebodyError
 from homebody.perception.detector import DetectorPerceiver, import_detector
+from homebody.perception.learned.detector import LearnedDetector
 from homebody.perception.noisy import NoisyPerceiver
 from homebody.perception.oracle import OraclePerceiver
 from homebody.perception.view import Perceiver
 
-MODES = ("oracle", "noisy")
+MODES = ("oracle", "noisy", "learned")
 
 
 def make_perceiver(mode: str, seed: int = 0) -> Perceiver:
@@ -15,6 +16,8 @@ def make_perceiver(mode: str, seed: int = 0) -> Perceiver:
         return OraclePerceiver()
     if mode == "noisy":
         return NoisyPerceiver(seed)
+    if mode == "learned":
+        return DetectorPerceiver(LearnedDetector())
     if ":" in mode:
         return DetectorPerceiver(import_detector(mode))
     raise HomebodyError(f"Unknown perception mode {mode!r}: use {', '.join(MODES)} or module:Class.")

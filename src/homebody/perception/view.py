@@ -1,7 +1,10 @@
 """What a perceiver is given, and what it does with it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from homebody.core.arrays import Colour, Floats, Labels
 from homebody.core.camera import Pose
@@ -9,6 +12,7 @@ from homebody.core.errors import HomebodyError
 from homebody.core.observations import Observation
 
 ALL_CHANNELS = ("rgb", "depth", "instance")
+Pixel = TypeVar("Pixel", bound=np.generic)
 
 
 class View(NamedTuple):
@@ -35,3 +39,11 @@ class Perceiver(Protocol):
         """What the environment has to render."""
 
     def perceive(self, view: View) -> Observation: ...
+
+
+def resized(image: NDArray[Pixel], size: int) -> NDArray[Pixel]:
+    """A square image at another size. It takes the nearest pixel, since blending would invent colours."""
+    if len(image) == size:
+        return image
+    picks = (2 * np.arange(size) + 1) * len(image) // (2 * size)
+    return image.take(picks, axis=0).take(picks, axis=1)

@@ -13,16 +13,19 @@ def export_onnx(
     outputs: Sequence[str],
     path: Path,
     metadata: dict[str, str],
+    any_length: bool = False,
 ) -> None:
     """Write one file for inputs with the example's names and shapes.
 
     `metadata` is for the format's version and the like; onnxruntime gives it back as `custom_metadata_map`.
+    With `any_length`, the first axis of each input may differ from the example's, which must be 2 or more.
     """
     program = torch.onnx.export(
         model.eval(),
         tuple(example.values()),
         input_names=list(example),
         output_names=list(outputs),
+        dynamic_shapes=[{0: torch.export.Dim.DYNAMIC} for _ in example] if any_length else None,
         dynamo=True,
         verbose=False,
     )
@@ -30,5 +33,6 @@ def export_onnx(
     proto = program.model_proto
     for node in proto.graph.node:
         del node.metadata_props[:]  # Stack traces, with the paths of the machine that trained it.
+    del proto.graph.metadata_props[:]
     onnx.helper.set_model_props(proto, metadata)
     onnx.save(proto, path)

@@ -13,6 +13,9 @@ from homebody.training.settings import Settings
 
 RECIPES = {
     "parser": "homebody.training.parser",
+    "places": "homebody.training.places",
+    "search": "homebody.training.search",
+    "perception": "homebody.training.perception.recipe",
 }
 
 _LEARN_EXTRA = frozenset({"accelerate", "onnx", "onnxscript", "safetensors", "tensorboard", "torch"})
