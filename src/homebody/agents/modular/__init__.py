@@ -1,1 +1,1 @@
-"""Agents made of a parser, a map, a search policy and skills."""
+"""Agents built from a parser, a map, a search policy, a planner and skills."""

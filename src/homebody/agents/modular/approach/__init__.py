@@ -1,0 +1,1 @@
+"""Getting into position to act on something that is on the map."""

@@ -1,0 +1,75 @@
+"""What an approach is asked for, and what it hands back."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from homebody.agents.modular.robot import Robot, Steps
+from homebody.agents.modular.subtasks import Verb
+from homebody.core.arrays import Doubles, Mask
+from homebody.core.camera import Pose
+from homebody.core.classes import CLASSES
+
+
+class Place(NamedTuple):
+    centre: Doubles
+    radius: float
+
+    def holds(self, points: Doubles) -> Mask:
+        inside: Mask = ((points - self.centre) ** 2).sum(axis=-1) < self.radius**2
+        return inside
+
+
+class Aim(NamedTuple):
+    """A target as it looked from one pose."""
+
+    pose: Pose
+    mask: Mask
+    cls: str
+    centre: Doubles
+    thing: int = -1
+    """Its number among the remembered objects, if it is one."""
+
+
+@dataclass(eq=False)
+class Want:
+    """A kind of target, with the record of the attempts on it."""
+
+    verb: Verb
+    classes: frozenset[str]
+    within: Place | None = None
+    outside: Place | None = None
+    thing: int = -1
+    """Only this remembered object will do."""
+    beside: Doubles | None = None
+    """A point that has to be in view as well."""
+    tried: set[Pose] = field(default_factory=set)
+    misses: Counter[int] = field(default_factory=Counter)
+    """By target: the poses from which it did not show."""
+    failures: Counter[int] = field(default_factory=Counter)
+    """By target: the actions on it that failed."""
+
+    def forgive(self) -> None:
+        self.misses.clear()
+        self.failures = Counter(dict.fromkeys(self.failures, 1))
+
+
+class Approach(Protocol):
+    def knows(self, want: Want) -> bool:
+        """Whether there is a target to go to."""
+
+    def advance(self, want: Want) -> Steps[Aim | None]:
+        """Get nearer to a target that it `knows`. The answer, if any, is ready to be acted on."""
+
+    def failed(self, want: Want, aim: Aim) -> Steps[None]:
+        """Learn that acting on the aim did not work."""
+
+
+def aim_at(robot: Robot, detection: int) -> Aim:
+    sighting = robot.map.sightings[detection]
+    mask = robot.observation.detections.mask(detection)
+    return Aim(
+        robot.pose, mask, CLASSES[sighting["cls"]], np.array(sighting["centre"]), int(sighting["thing"])
+    )

@@ -1,0 +1,55 @@
+"""The settings that tell one modular agent from another."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+
+class Config(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The defaults are FILM's."""
+
+    search: Literal["uniform", "semantic", "prior"] = "semantic"
+    """Random goals; FILM's search network; or the most chance per step under a prior of places."""
+    approach: Literal["blob", "stance"] = "blob"
+    """FILM's walk up to a class's cells on the map; or a pose chosen for one remembered object."""
+    min_score: Annotated[float, Meta(ge=0, le=1)] = 0.8
+    """Detections with a lower score are ignored."""
+
+    vision_first: bool = False
+    """Head for a target as soon as the camera sees it, mapped or not."""
+    active_search: bool = False
+    """Open closed receptacles to look for a target."""
+    whole_classes: bool = False
+    """Look for slices under the whole food's class too."""
+    back_away: bool = False
+    """Step back when turning on the spot shows no target."""
+    containers: Literal["fridge", "all"] = "all"
+    """What active search opens."""
+    patience: Annotated[int, Meta(ge=0)] = 150
+    """Steps without finding the target before the blob approach begins its active search."""
+
+    shortcuts: bool = False
+    """Leave the knife on the nearest surface, and leave a thing where it was treated if it belongs there."""
+    hints: bool = False
+    """Let the prior search read where things are kept from the instruction."""
+    revise: bool = False
+    """Change to another reading of the instruction when the room lacks what this one needs."""
+    check_hand: bool = False
+    """Put back what turns out, seen from close by, to be something else."""
+
+
+PRESETS = {
+    "film": Config(),
+    "film-active": Config(vision_first=True, active_search=True, whole_classes=True, back_away=True),
+    "steward": Config(
+        search="prior",
+        approach="stance",
+        min_score=0.3,
+        active_search=True,
+        whole_classes=True,
+        shortcuts=True,
+        hints=True,
+        revise=True,
+        check_hand=True,
+    ),
+}

@@ -1,0 +1,46 @@
+"""What the robot holds, and which part of the picture that hides."""
+
+from collections import Counter
+
+import numpy as np
+from scipy.ndimage import binary_dilation
+
+from homebody.agents.modular.mapping.cloud import SAMPLES, sampled
+from homebody.agents.modular.mapping.grid import Records
+from homebody.core.arrays import Floats, Mask
+from homebody.core.classes import CLASSES, WHOLE_OF
+
+ARM_LENGTH = 0.58
+"""Metres of depth within which the lower middle of the picture shows the held thing and little else."""
+_LONGEST_HOLD = 1.1
+_GRIP = np.s_[SAMPLES // 3 :, SAMPLES // 5 : -SAMPLES // 5]
+
+
+class Hand:
+    def __init__(self) -> None:
+        self.full = False
+        self.pixels: Mask = np.zeros((0, 0), np.bool_)
+        """The held thing's outline, which stays where it is in the picture."""
+        self.samples: Mask = np.zeros((SAMPLES, SAMPLES), np.bool_)
+        self.labels: Counter[str] = Counter()
+        """The summed scores of what the detector has called it."""
+
+    def grasp(self, changed: Mask, depth_before: Floats, depth: Floats) -> None:
+        self.full, self.labels = True, Counter()
+        self.pixels = changed & (depth < np.minimum(0.9 * depth_before, _LONGEST_HOLD))
+        self.samples = binary_dilation(sampled(self.pixels), np.ones((3, 3), np.bool_))
+
+    def release(self) -> None:
+        self.full, self.samples = False, np.zeros_like(self.samples)
+
+    def hidden(self, depth: Floats) -> Mask:
+        """The samples of this frame that may show the held thing."""
+        if not self.full:
+            return self.samples
+        samples = self.samples.copy()
+        samples[_GRIP] |= sampled(depth)[_GRIP] < ARM_LENGTH
+        return samples
+
+    def read(self, sightings: Records) -> None:
+        for cls, score in sightings[["cls", "score"]][sightings["held"]].tolist():
+            self.labels[WHOLE_OF.get(CLASSES[cls], CLASSES[cls])] += score

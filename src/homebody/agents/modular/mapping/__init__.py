@@ -1,0 +1,1 @@
+"""What the robot remembers of the room, built from depth and detections."""

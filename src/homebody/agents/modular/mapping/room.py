@@ -1,0 +1,50 @@
+"""Everything that the robot remembers of the room, kept up to date frame by frame."""
+
+import numpy as np
+
+from homebody.agents.modular.kinds import flags
+from homebody.agents.modular.mapping.cloud import SIGHTING, Cloud, lift, measure
+from homebody.agents.modular.mapping.floorplan import FloorPlan
+from homebody.agents.modular.mapping.grid import Records, camera_at
+from homebody.agents.modular.mapping.surfaces import Surfaces
+from homebody.agents.modular.mapping.things import Things
+from homebody.core.arrays import Mask
+from homebody.core.camera import Pose, focal_length
+from homebody.core.classes import CLASS_INDEX, CONTAINERS
+from homebody.core.observations import Observation
+
+_LEAST_ERROR = 0.03
+"""Assumed of depth that is not exact, as it is better on the floor, where it is measured, than elsewhere."""
+
+
+class RoomMap:
+    cloud: Cloud
+    sightings: Records
+    """Of the last frame: one for each detection."""
+
+    def __init__(self, min_score: float) -> None:
+        self.floor, self.surfaces, self.things = FloorPlan(), Surfaces(), Things()
+        self.error = 0.0
+        """The relative error of the depth."""
+        self._min_score = min_score
+
+    def add(self, observation: Observation, pose: Pose, hand: Mask, new: bool, door_open: bool) -> None:
+        """A view that is not `new` has been counted before, and is only measured."""
+        found, depth, camera = observation.detections, observation.depth, camera_at(pose)
+        self.cloud = cloud = lift(depth, found.labels, hand, camera)
+        if cloud.error > 0:
+            self.error = max(0.9 * self.error + 0.1 * cloud.error, _LEAST_ERROR)
+        self.sightings = sightings = np.zeros(len(found), SIGHTING)
+        sightings["cls"] = [CLASS_INDEX[cls] for cls in found.classes]
+        sightings["score"], sightings["pixels"] = found.scores, found.pixels
+        sightings["usable"] = found.scores >= self._min_score
+        if door_open:  # An open container has another shape, and would be taken for a new one.
+            sightings["usable"] &= ~flags(CONTAINERS)[sightings["cls"]]
+        measure(
+            sightings, found.boxes, depth, found.labels, cloud.scale, hand, camera, focal_length(len(depth))
+        )
+        self.things.match(sightings, cloud, camera, self.error, new, door_open)
+        if new:
+            self.surfaces.add(cloud, sightings, camera)
+            if not door_open:
+                self.floor.add(cloud, camera, self.error)

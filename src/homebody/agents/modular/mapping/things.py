@@ -1,0 +1,225 @@
+"""Objects as individuals, with the evidence for each gathered over views.
+
+A detection of another class never joins an object; it starts a rival. Views that show the rival in its
+place, or nothing, then wear the mistaken one away.
+"""
+
+import math
+
+import numpy as np
+
+from homebody.agents.modular.kinds import SPREAD, flags
+from homebody.agents.modular.mapping.cloud import SAMPLES, Cloud
+from homebody.agents.modular.mapping.grid import Camera, Records
+from homebody.core.arrays import Doubles, Floats, Ints, Mask
+from homebody.core.camera import FRAME_SIZE, focal_length
+from homebody.core.classes import CLASSES, CONTAINERS, INTERACTIVE
+from homebody.core.jit import jit
+
+THING = np.dtype(
+    [
+        ("cls", "i4"),
+        ("centre", "f8", 3),
+        ("half", "f8", 3),  # Of the box around its visible surface.
+        ("weight", "f8"),  # The inverse variance of the centre.
+        ("belief", "f8"),
+        ("seen_from", "f8", 3),  # The eye of the view that showed most of it.
+        ("pixels", "i4"),
+        ("whole", "?"),  # It was once in view uncut.
+        ("gone", "?"),  # Taken away, or given up on.
+        ("inside", "i4"),  # The container that now hides it, or -1.
+        ("searched", "i4"),  # How often it was opened, or would not open.
+    ],
+    align=True,
+)
+PLAUSIBLE, SURE = 0.3, 3.0
+"""Beliefs at which an object is worth walking to, and worth acting on."""
+
+_HIT, _MISS, _RIVAL, _MOST_BELIEF = 2.0, 0.5, 1.5, 8.0
+_CAPACITY = 1500
+_FOCAL = focal_length(SAMPLES)
+
+
+class Things:
+    def __init__(self) -> None:
+        self._table = np.zeros(_CAPACITY, THING)
+        self._count = 0
+
+    def __len__(self) -> int:
+        return self._count
+
+    @property
+    def all(self) -> Records:
+        return self._table[: self._count]
+
+    def match(
+        self, sightings: Records, cloud: Cloud, camera: Camera, error: float, learn: bool, door_open: bool
+    ) -> None:
+        """Say which object each sighting shows and, for a view that is new, weigh its evidence."""
+        tracked = flags(INTERACTIVE - SPREAD)
+        _match(self.all, sightings, error)
+        if learn:
+            _doubt(
+                self.all,
+                sightings,
+                cloud.depth,
+                camera,
+                error,
+                flags(CONTAINERS if door_open else frozenset()),
+            )
+            self._count = _absorb(self._table, self._count, sightings, tracked, camera, error)
+
+    def plausible(self, classes: frozenset[str], hidden: bool = False) -> Ints:
+        """The objects that are believed to be of these classes: those in the open, or the hidden ones."""
+        return _plausible(self.all, flags(classes), hidden)
+
+    def hide(self, numbers: Ints, container: int) -> None:
+        self.all["inside"][numbers[numbers >= 0]] = container
+
+    def reveal(self, containers: list[int]) -> None:
+        self.all["inside"][np.isin(self.all["inside"], containers)] = -1
+
+    def covered_by(self, mask: Mask, camera: Camera, centre: Doubles, classes: frozenset[str]) -> list[int]:
+        """The objects near `centre` whose middle the mask covers: partial views may have split one into several."""
+        numbers = self.plausible(classes)
+        numbers = numbers[np.abs(self.all["centre"][numbers] - centre).max(axis=1) < 0.6]
+        rightward, downward, along = camera[1:] @ (self.all["centre"][numbers] - camera[0]).T
+        size = len(mask)
+        rows, columns = (
+            np.array([downward, rightward]) / np.maximum(along, 0.01) * focal_length(size) + size / 2
+        ).astype(int)
+        inside = (np.minimum(rows, columns) >= 0) & (np.maximum(rows, columns) < size)
+        covered: list[int] = numbers[inside][mask[rows[inside], columns[inside]]].tolist()
+        return covered
+
+    def front_of(self, number: int) -> Doubles:
+        """The way that a cabinet or drawer faces, as only its flat front is labelled. Zero if unknown."""
+        thing, front = self.all[number], np.zeros(3)
+        x, _, z = thing["half"]
+        if CLASSES[thing["cls"]] in ("Cabinet", "Drawer") and min(x, z) < 0.6 * max(x, z):
+            axis = 0 if x < z else 2
+            front[axis] = np.sign(thing["seen_from"][axis] - thing["centre"][axis])
+        return front
+
+
+@jit
+def _plausible(things: Records, wanted: Mask, hidden: bool) -> Ints:
+    found = np.zeros(len(things), np.bool_)
+    for number in range(len(things)):
+        thing = things[number]
+        believed = wanted[thing["cls"]] and thing["belief"] > PLAUSIBLE and not thing["gone"]
+        found[number] = believed and (thing["inside"] >= 0) == hidden
+    return np.flatnonzero(found).astype(np.int32)
+
+
+@jit
+def _deviation(sighting: np.void, error: float) -> float:
+    return float(0.015 + (0.005 + 0.8 * error) * sighting["depth"])
+
+
+@jit
+def _mismatch(thing: np.void, sighting: np.void, error: float) -> float:
+    """How far the smaller box sticks out of the larger, where 1 is the most that errors explain."""
+    squared = 0.0
+    for axis in range(3):
+        mine, its = thing["half"][axis], sighting["half"][axis]
+        slack = abs(mine - its) + (min(mine, its) if sighting["cut"] or not thing["whole"] else 0.0)
+        apart = abs(thing["centre"][axis] - sighting["centre"][axis])
+        squared += max(apart - slack, 0.2 * apart) ** 2
+    return math.sqrt(squared) / (
+        0.04 + 2.5 * math.sqrt(_deviation(sighting, error) ** 2 + 1 / thing["weight"])
+    )
+
+
+@jit
+def _match(things: Records, sightings: Records, error: float) -> None:
+    pairs = []
+    for number in range(len(things)):
+        thing = things[number]
+        if thing["gone"] or thing["inside"] >= 0:
+            continue
+        for index in range(len(sightings)):
+            if sightings[index]["cls"] == thing["cls"] and sightings[index]["usable"]:
+                mismatch = _mismatch(thing, sightings[index], error)
+                if mismatch < 1:
+                    pairs.append((mismatch - 0.03 * thing["belief"], number, index))
+    taken = np.zeros(len(things), np.bool_)
+    for _, number, index in sorted(pairs):
+        if not taken[number] and sightings[index]["thing"] < 0:
+            taken[number], sightings[index]["thing"] = True, number
+
+
+@jit
+def _doubt(
+    things: Records, sightings: Records, depth: Floats, camera: Camera, error: float, spared: Mask
+) -> None:
+    """Lower the belief in each object that should have been detected, and was not."""
+    shown = np.zeros(len(things) + 1, np.bool_)
+    for index in range(len(sightings)):
+        shown[sightings[index]["thing"]] = True
+    for number in range(len(things)):
+        thing = things[number]
+        if (
+            shown[number]
+            or thing["gone"]
+            or thing["inside"] >= 0
+            or thing["belief"] <= 0
+            or spared[thing["cls"]]
+        ):
+            continue
+        rightward = downward = along = 0.0
+        for axis in range(3):
+            offset = thing["centre"][axis] - camera[0, axis]
+            rightward += offset * camera[1, axis]
+            downward += offset * camera[2, axis]
+            along += offset * camera[3, axis]
+        column, row = rightward / along * _FOCAL + SAMPLES / 2, downward / along * _FOCAL + SAMPLES / 2
+        if along < 0.1 or not (2 <= column < SAMPLES - 2 and 2 <= row < SAMPLES - 2):
+            continue
+        radius = _radius(thing)
+        if depth[int(row), int(column)] < along * (1 - 2 * error) - radius - 0.03:
+            continue
+        pixels = (radius / along * _FOCAL * FRAME_SIZE / SAMPLES) ** 2
+        loss = _MISS * pixels / (pixels + 100)
+        for index in range(len(sightings)):
+            rival = sightings[index]
+            if (
+                rival["usable"]
+                and 0.6 < _radius(rival) / radius < 1.6
+                and _mismatch(thing, rival, error) < 0.6
+            ):
+                loss = _RIVAL * rival["score"]
+        thing["belief"] = max(thing["belief"] - loss, 0.0)
+
+
+@jit
+def _radius(box: np.void) -> float:
+    return math.sqrt(box["half"][0] ** 2 + box["half"][1] ** 2 + box["half"][2] ** 2) + 0.02
+
+
+@jit
+def _absorb(
+    table: Records, count: int, sightings: Records, tracked: Mask, camera: Camera, error: float
+) -> int:
+    for index in range(len(sightings)):
+        sighting = sightings[index]
+        if sighting["thing"] < 0:
+            if not (sighting["usable"] and tracked[sighting["cls"]]) or count == _CAPACITY:
+                continue
+            sighting["thing"], table[count]["cls"], table[count]["inside"] = count, sighting["cls"], -1
+            count += 1
+        thing = table[sighting["thing"]]
+        weight = 1 / _deviation(sighting, error) ** 2
+        # A view of a part says little about the whole, and a view of much more than before says a lot.
+        share = weight * min(max((_radius(sighting) / _radius(thing)) ** 4, 0.05), 20.0)
+        share /= share + thing["weight"]
+        for axis in range(3):
+            thing["centre"][axis] += share * (sighting["centre"][axis] - thing["centre"][axis])
+            thing["half"][axis] += share * (sighting["half"][axis] - thing["half"][axis])
+        thing["weight"] = min(thing["weight"] + weight, max(thing["weight"], 3 * weight))
+        thing["belief"] = min(thing["belief"] + _HIT * sighting["score"], _MOST_BELIEF)
+        thing["whole"] |= not sighting["cut"]
+        if sighting["pixels"] > thing["pixels"]:
+            thing["pixels"] = sighting["pixels"]
+            thing["seen_from"][:] = camera[0]
+    return count

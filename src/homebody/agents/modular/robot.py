@@ -1,0 +1,124 @@
+"""The robot as its skills know it: a pose, a hand, a map and the present picture."""
+
+from collections.abc import Generator
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+
+from homebody.agents.modular.hand import Hand
+from homebody.agents.modular.mapping.cloud import SOLID, sampled
+from homebody.agents.modular.mapping.floorplan import IMPASSABLE
+from homebody.agents.modular.mapping.room import RoomMap
+from homebody.agents.modular.odometry import Odometry
+from homebody.agents.modular.routes import Routes
+from homebody.core.actions import INTERACTIONS, Action, Command
+from homebody.core.arrays import Mask
+from homebody.core.camera import LOWEST_LOOK, Pose
+from homebody.core.observations import Observation
+
+Result = TypeVar("Result")
+Steps: TypeAlias = Generator[Command, None, Result]
+"""A behaviour. It yields commands, and finds the robot up to date whenever it goes on."""
+
+WALKING_HORIZON = 45
+_BLIND_SHARE = 0.2
+
+
+class Robot:
+    observation: Observation
+    before: Observation
+    changed: Mask
+    """The pixels that the last interaction changed."""
+
+    def __init__(self, min_score: float) -> None:
+        self.odometry, self.hand, self.map = Odometry(), Hand(), RoomMap(min_score)
+        self.door_open = False
+        self._routes, self._planned_at = Routes(), -1
+        self._pending: Action | None = None
+        self._views: set[tuple[Pose, int]] = set()
+
+    @property
+    def pose(self) -> Pose:
+        return self.odometry.pose
+
+    @property
+    def steps(self) -> int:
+        return self.odometry.steps
+
+    @property
+    def routes(self) -> Routes:
+        """From where the robot stands."""
+        if self._planned_at != self.steps:
+            self._routes.plan(self.map.floor.costs(self.door_open), self.map.floor.bounds, self.pose)
+            self._planned_at = self.steps
+        return self._routes
+
+    def see(self, observation: Observation) -> None:
+        action, self._pending = self._pending, None
+        if action is not None:
+            self.before = self.observation
+            self.odometry.update(action, self.before, observation)
+        self.observation = observation
+        if action is not None:
+            self._account_for(action)
+        view = self.pose, self.odometry.changes
+        new = view not in self._views
+        self._views.add(view)
+        self.map.add(observation, self.pose, self.hand.hidden(observation.depth), new, self.door_open)
+        if self.hand.full and new:
+            self.hand.read(self.map.sightings)
+        if action is Action.OpenObject and self.odometry.worked:
+            cloud = self.map.cloud
+            self.map.floor.block_for_door(cloud.points[sampled(self.changed) & (cloud.kinds == SOLID)])
+
+    def _account_for(self, action: Action) -> None:
+        floor, worked = self.map.floor, self.odometry.worked
+        if action is Action.MoveAhead:
+            if worked:
+                floor.settle(self.pose.cell, 1.0)
+            elif self.door_open:
+                floor.block_cell_for_door(self.pose.after(action).cell)
+            else:
+                floor.settle(self.pose.after(action).cell, IMPASSABLE)
+        if action not in INTERACTIONS or not worked:
+            return
+        differs = self.before.rgb != self.observation.rgb
+        self.changed = differs[..., 0] | differs[..., 1] | differs[..., 2]
+        if action is Action.PickupObject:
+            self.hand.grasp(self.changed, self.before.depth, self.observation.depth)
+        elif action is Action.PutObject:
+            self.hand.release()
+        elif action is Action.OpenObject or action is Action.CloseObject:
+            self.door_open = action is Action.OpenObject
+            floor.clear_door()
+
+    def do(self, action: Action, mask: Mask | None = None) -> Steps[bool]:
+        """Whether it worked."""
+        self._pending = action
+        yield Command(action, mask)
+        return self.odometry.worked
+
+    def look(self, horizon: int) -> Steps[None]:
+        while self.pose.horizon != horizon:
+            yield from self.step_towards(self.pose._replace(horizon=horizon))
+
+    def step_towards(self, goal: Pose) -> Steps[None]:
+        """One action on the way to another pose that can be reached. It looks before it treads."""
+        pose = self.pose
+        if goal[:3] == pose[:3]:
+            action = Action.LookDown if goal.horizon > pose.horizon else Action.LookUp
+        else:
+            action = self.routes.first_action(goal)
+        if action is Action.MoveAhead and pose.horizon < LOWEST_LOOK:
+            blind = self.map.floor.unseen_ahead(pose, self.map.error)
+            if blind > (_BLIND_SHARE if pose.horizon < WALKING_HORIZON else 0.8):
+                action = Action.LookDown
+        yield from self.do(action)
+
+    def go(self, goal: Pose, most_steps: int = 150) -> Steps[bool]:
+        """Whether it got there."""
+        for _ in range(most_steps):
+            if self.pose == goal or np.isinf(self.routes.cost_to(goal)):
+                break
+            yield from self.step_towards(goal)
+        return self.pose == goal

@@ -1,0 +1,110 @@
+"""The cheapest way to every pose, where a turn costs one step and a move what the floor plan says."""
+
+import math
+
+import numpy as np
+
+from homebody.agents.modular.mapping.floorplan import IMPASSABLE
+from homebody.agents.modular.mapping.grid import GRID
+from homebody.core.actions import Action
+from homebody.core.arrays import Doubles, Floats, Ints
+from homebody.core.camera import AHEAD, CELL, Pose
+from homebody.core.jit import jit
+
+_MOVE, _LEFT, _RIGHT = int(Action.MoveAhead), int(Action.RotateLeft), int(Action.RotateRight)
+_STEPS_A_METRE = 30.0
+"""What it is worth to get nearer to a goal that cannot be reached."""
+
+
+class Routes:
+    def __init__(self) -> None:
+        self.steps: Floats = np.full((GRID, GRID, 4), np.inf, np.float32)
+        """By i, j and turn; infinite where there is no way."""
+        self._first = np.zeros((GRID, GRID, 4), np.int32)
+        self._bounds: Ints = np.zeros(4, np.int32)
+
+    def plan(self, cost: Floats, bounds: Ints, start: Pose) -> None:
+        """`bounds` may only grow from one call to the next."""
+        self._bounds = bounds
+        _relax(self.steps, self._first, cost, bounds, start.i, start.j, start.turn)
+
+    def cost_to(self, goal: Pose) -> float:
+        return self.steps.item(goal[:3])
+
+    def cost_near(self, points: Doubles, radius: float) -> Doubles:
+        """For each point, the steps to the nearest pose within `radius` of it."""
+        return _cost_near(self.steps, np.ascontiguousarray(points), radius)
+
+    def nearest_facing(self, points: Doubles, radius: float, horizon: int) -> Pose:
+        """The nearest pose that faces a point from within `radius`, which grows until there is one."""
+        thinned = np.ascontiguousarray(points[:: len(points) // 40 + 1])
+        return Pose(*_nearest_facing(self.steps, self._bounds, thinned, radius), horizon)
+
+    def first_action(self, goal: Pose) -> Action:
+        """Of the way to another cell or turn that can be reached."""
+        return Action(self._first.item(goal[:3]))
+
+
+@jit
+def _relax(steps: Floats, first: Ints, cost: Floats, bounds: Ints, i: int, j: int, turn: int) -> None:
+    """Bellman-Ford with a queue, which beats a heap where nearly every step costs the same."""
+    steps[bounds[0] : bounds[2], bounds[1] : bounds[3]] = np.inf
+    capacity = 4 * (bounds[2] - bounds[0]) * (bounds[3] - bounds[1]) + 1
+    queue = np.empty((capacity, 3), np.int32)
+    waiting = np.zeros((GRID, GRID, 4), np.bool_)
+    steps[i, j, turn] = 0
+    queue[0] = i, j, turn
+    head, tail = 0, 1
+    while head != tail:
+        i, j, turn = queue[head, 0], queue[head, 1], queue[head, 2]
+        head = head + 1 if head + 1 < capacity else 0
+        waiting[i, j, turn] = False
+        for action in (_MOVE, _LEFT, _RIGHT):
+            to_i, to_j, to_turn, price = i, j, turn, np.float32(1)
+            if action == _MOVE:
+                to_i, to_j = i + AHEAD[turn][0], j + AHEAD[turn][1]
+                if not (bounds[0] <= to_i < bounds[2] and bounds[1] <= to_j < bounds[3]):
+                    continue
+                price = cost[to_i, to_j]
+            else:
+                to_turn = (turn + (3 if action == _LEFT else 1)) & 3
+            total = steps[i, j, turn] + price
+            if price >= IMPASSABLE or total >= steps[to_i, to_j, to_turn]:
+                continue
+            steps[to_i, to_j, to_turn] = total
+            first[to_i, to_j, to_turn] = first[i, j, turn] if steps[i, j, turn] else action
+            if not waiting[to_i, to_j, to_turn]:
+                waiting[to_i, to_j, to_turn] = True
+                queue[tail, 0], queue[tail, 1], queue[tail, 2] = to_i, to_j, to_turn
+                tail = tail + 1 if tail + 1 < capacity else 0
+
+
+@jit
+def _cost_near(steps: Floats, points: Doubles, radius: float) -> Doubles:
+    costs, span = np.full(len(points), np.inf), int(radius / CELL)
+    for index in range(len(points)):
+        middle_i, middle_j = round(points[index, 0] / CELL), round(points[index, 2] / CELL)
+        for i in range(max(middle_i - span, 0), min(middle_i + span + 1, GRID)):
+            for j in range(max(middle_j - span, 0), min(middle_j + span + 1, GRID)):
+                for turn in range(4):
+                    costs[index] = min(costs[index], steps[i, j, turn])
+    return costs
+
+
+@jit
+def _nearest_facing(steps: Floats, bounds: Ints, points: Doubles, radius: float) -> tuple[int, int, int]:
+    best, lowest = (0, 0, 0), np.inf
+    for i in range(bounds[0], bounds[2]):
+        for j in range(bounds[1], bounds[3]):
+            if steps[i, j, 0] - 2 >= lowest:
+                continue
+            x = z = np.inf
+            for index in range(len(points)):
+                dx, dz = points[index, 0] - i * CELL, points[index, 2] - j * CELL
+                if dx * dx + dz * dz < x * x + z * z:
+                    x, z = dx, dz
+            turn = (1 if x > 0 else 3) if abs(x) > abs(z) else (0 if z > 0 else 2)
+            cost = steps[i, j, turn] + _STEPS_A_METRE * max(math.hypot(x, z) - radius, 0.0)
+            if cost < lowest:
+                best, lowest = (i, j, turn), cost
+    return best

@@ -1,0 +1,1 @@
+"""Where to look for something that is not on the map yet."""

@@ -1,0 +1,157 @@
+"""Where a thing may still be, given the prior of places and what the robot has looked at."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from homebody.agents.language.hints import Hint
+from homebody.agents.modular.kinds import SPREAD, indices
+from homebody.agents.modular.mapping.floorplan import TALL
+from homebody.agents.modular.mapping.grid import GRID
+from homebody.agents.modular.mapping.surfaces import AIR_HEIGHTS, AIR_RANGE, AIR_SPACING
+from homebody.agents.modular.robot import Robot
+from homebody.agents.modular.search.places import FLOOR, load_affinities
+from homebody.core.arrays import Doubles, Floats, Ints
+from homebody.core.camera import AHEAD, CELL
+from homebody.core.classes import CONTAINERS, FIXED, WHOLE_OF
+from homebody.core.jit import jit
+
+HINT_SHARE = 0.75
+MISSED_INSIDE = 0.04
+"""The chance that a thing goes unnoticed when its container is searched."""
+_ELSEWHERE = 0.15
+"""The chance that a thing is on furniture of a kind that is known, but not on the part that is."""
+_LAYER_WEIGHTS = np.array([0.3, 1.0, 0.15])
+_BEYOND = 6
+"""Cells by which the room may extend past what has been seen."""
+
+
+class Survey(NamedTuple):
+    air: Ints
+    """The lattice points that may be in the room: i, j and layer."""
+    air_points: Doubles
+    """For each: x, y, z, its share of the room times the chance that it is unseen, and a look's range."""
+    unexplored: float
+    patches: Ints
+    containers: Ints
+    counts: Doubles
+    """By place: its patches, or its containers."""
+    unseen: Doubles
+    """By place: the chance that a thing there would not have been noticed."""
+
+
+class Chances:
+    def __init__(self, robot: Robot) -> None:
+        self._robot, self._map = robot, robot.map
+        self._survey: tuple[int, Survey] | None = None
+
+    @property
+    def survey(self) -> Survey:
+        if self._survey is None or self._survey[0] != self._robot.steps:
+            self._survey = self._robot.steps, self._take_survey()
+        return self._survey[1]
+
+    def places(self, classes: frozenset[str], hint: Hint | None = None) -> Doubles:
+        """By place, the chance that a thing of these classes was there before any search."""
+        survey = self.survey
+        chances: Doubles = load_affinities()[indices({WHOLE_OF.get(cls, cls) for cls in classes})].mean(
+            axis=0
+        )
+        exists = np.where(survey.counts > 0, 1, 0.4 * survey.unexplored + 0.002)
+        exists[FLOOR] = 1
+        chances = chances * exists / (chances @ exists)
+        if hint:
+            hinted = np.zeros_like(chances)
+            hinted[indices(hint.places)] = list(hint.places.values())
+            chances = (1 - HINT_SHARE) * chances + HINT_SHARE * hinted * np.minimum(3 * exists, 1)
+        return chances / chances.sum()
+
+    def present(self, classes: frozenset[str]) -> float:
+        """1 for what has been seen; else the chance that it would have been overlooked."""
+        things = self._map.things
+        if classes & SPREAD:
+            return 1.0 if len(self._map.surfaces.of_furniture(classes)) else self.survey.unexplored
+        if len(things.plausible(classes)) or len(things.plausible(classes, hidden=True)):
+            return 1.0
+        return (
+            self.survey.unexplored if classes <= FIXED else float(self.places(classes) @ self.survey.unseen)
+        )
+
+    def in_the_open(self, classes: frozenset[str], places: Doubles) -> Doubles:
+        """Points like `Survey.air_points`, first those of the air and then those of the patches."""
+        survey, air = self.survey, self.survey.air_points.copy()
+        patches = self._map.surfaces.patches[survey.patches]
+        points = np.empty((len(patches), 5))
+        points[:, :3], points[:, 4] = patches["centre"], patches["range"]
+        points[:, 1] += 0.04
+        if classes <= FIXED:
+            points[:, 3] = 0.1 * patches["unseen"] / max(len(patches), 1)
+        else:
+            air[:, 3] *= _ELSEWHERE + places[survey.counts == 0].sum()
+            points[:, 3] = patches["unseen"] * (places / (survey.counts + 2))[patches["furniture"]]
+        return np.concatenate([air, points])
+
+    def in_containers(self, places: Doubles) -> Doubles:
+        """For each of `Survey.containers`."""
+        survey = self.survey
+        things = self._map.things.all[survey.containers]
+        chances: Doubles = (places / np.maximum(survey.counts, 1))[things["cls"]] * self._missed(
+            things["searched"]
+        )
+        return chances
+
+    def _missed(self, searches: Ints) -> Doubles:
+        missed: Doubles = (MISSED_INSIDE + 3 * self._map.error) ** searches
+        return missed
+
+    def _take_survey(self) -> Survey:
+        room, (i, j) = self._map, self._robot.pose.cell
+        air, points, unexplored = _open_air(room.surfaces.air, room.floor.top, room.floor.bounds, i, j)
+        furniture = room.surfaces.patches["furniture"]
+        patches = np.flatnonzero(furniture >= 0).astype(np.int32)
+        containers = room.things.plausible(CONTAINERS)
+        kinds = np.concatenate([furniture[patches], room.things.all["cls"][containers]])
+        left = np.concatenate(
+            [room.surfaces.patches["unseen"][patches], self._missed(room.things.all["searched"][containers])]
+        )
+        counts = np.bincount(kinds, minlength=FLOOR + 1).astype(np.float64)
+        unseen = np.where(counts > 0, np.bincount(kinds, left, FLOOR + 1) / np.maximum(counts, 1), 1)
+        unseen[FLOOR] = unexplored
+        return Survey(
+            air, points, unexplored, patches, containers, counts, np.maximum(unseen, 0.5 * unexplored)
+        )
+
+
+@jit
+def _open_air(air: Floats, top: Floats, bounds: Ints, i: int, j: int) -> tuple[Ints, Doubles, float]:
+    """The lattice points that no wall parts from the robot, and that are not inside furniture."""
+    low_i, low_j = max(bounds[0] - _BEYOND, 0), max(bounds[1] - _BEYOND, 0)
+    high_i, high_j = min(bounds[2] + _BEYOND, GRID), min(bounds[3] + _BEYOND, GRID)
+    most = (high_i - low_i) * (high_j - low_j)
+    reached, queue = np.zeros((GRID, GRID), np.bool_), np.empty((most, 2), np.int32)
+    numbers, points = np.empty((most, 3), np.int32), np.empty((most, 5))
+    queue[0, 0], queue[0, 1], reached[i, j] = i, j, True
+    head, tail, count, total, left = 0, 1, 0, 1e-9, 0.0
+    while head < tail:
+        i, j = queue[head, 0], queue[head, 1]
+        head += 1
+        for di, dj in AHEAD:
+            to_i, to_j = i + di, j + dj
+            if (
+                low_i <= to_i < high_i
+                and low_j <= to_j < high_j
+                and not reached[to_i, to_j]
+                and top[to_i, to_j] < TALL
+            ):
+                queue[tail, 0], queue[tail, 1], reached[to_i, to_j] = to_i, to_j, True
+                tail += 1
+        if i % AIR_SPACING or j % AIR_SPACING:
+            continue
+        for layer, height in enumerate(AIR_HEIGHTS):
+            if top[i, j] < height + 0.15 and count < most:
+                unseen = _LAYER_WEIGHTS[layer] * air[i // AIR_SPACING, j // AIR_SPACING, layer]
+                numbers[count] = i // AIR_SPACING, j // AIR_SPACING, layer
+                points[count] = i * CELL, height, j * CELL, unseen, AIR_RANGE
+                count, total, left = count + 1, total + _LAYER_WEIGHTS[layer], left + unseen
+    points[:count, 3] /= min(total, 120.0)
+    return numbers[:count], points[:count], left / total

@@ -1,0 +1,144 @@
+"""The chains of interactions at one spot. Each checks its effects, and reuses masks while the robot stands."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from homebody.agents.modular.approach.aims import Aim, Place, aim_at
+from homebody.agents.modular.hand import ARM_LENGTH
+from homebody.agents.modular.kinds import flags
+from homebody.agents.modular.mapping.cloud import points_of
+from homebody.agents.modular.mapping.grid import camera_at
+from homebody.agents.modular.robot import Robot, Steps
+from homebody.core.actions import Action
+from homebody.core.arrays import Mask
+from homebody.core.classes import CONTAINERS, PICKUPABLE
+
+
+class Door(NamedTuple):
+    closed: Aim
+    opened: Mask
+    """The container's pixels from the same pose."""
+
+
+class Skills:
+    def __init__(self, robot: Robot) -> None:
+        self._robot, self._things = robot, robot.map.things
+        self.door: Door | None = None
+        """The container that stands open."""
+        self.held = ""
+        self.receptacle: Aim | None = None
+        """What the last thing was put in or on."""
+        self.placed: Aim | None = None
+        """That thing, if it showed afterwards."""
+        self.sliced: Aim | None = None
+
+    @property
+    def put_place(self) -> Place:
+        assert self.receptacle
+        if self.placed:
+            return Place(self.placed.centre, 0.12 + 4 * self._robot.map.error)
+        return Place(self.receptacle.centre, 0.6)
+
+    def take(self, aim: Aim) -> Steps[bool]:
+        worked = yield from self._robot.do(Action.PickupObject, aim.mask)
+        if worked:
+            self.held = aim.cls
+            if aim.thing >= 0:
+                self._things.all["gone"][aim.thing] = True
+        return worked
+
+    def slice(self, aim: Aim) -> Steps[bool]:
+        worked = yield from self._robot.do(Action.SliceObject, aim.mask)
+        if worked:
+            self.sliced = aim._replace(thing=-1)
+            if aim.thing >= 0:
+                self._things.all["gone"][aim.thing] = True
+        return worked
+
+    def put(self, aim: Aim) -> Steps[bool]:
+        """Opens a container first, and leaves it open."""
+        robot, mask = self._robot, aim.mask
+        if aim.cls in CONTAINERS:
+            if not (self.door and self.door.closed is aim):
+                yield from self.shut()
+                if robot.pose != aim.pose or not (yield from self.open(aim)):
+                    return False
+            assert self.door
+            mask = self.door.opened
+        worked = yield from robot.do(Action.PutObject, mask)
+        if worked:
+            self.receptacle, self.placed = aim, self._find_placed()
+        return worked
+
+    def load(self, vessel: Aim) -> Steps[bool]:
+        """Put the held thing in a movable receptacle. True if that worked, even if lifting it did not."""
+        if not (yield from self.put(vessel)):
+            return False
+        # What was put in now hides part of the vessel, and must not be taken for it.
+        yield from self.take(vessel._replace(mask=vessel.mask & ~self._fresh_pixels()))
+        return True
+
+    def run(self, aim: Aim) -> Steps[bool]:
+        """Switch on and off again."""
+        worked = yield from self._robot.do(Action.ToggleObjectOn, aim.mask)
+        # A microwave's display may be out of view, and it would not open while it runs.
+        if worked or aim.cls == "Microwave":
+            yield from self._robot.do(Action.ToggleObjectOff, aim.mask)
+        return worked or aim.cls == "Microwave"
+
+    def open(self, aim: Aim) -> Steps[bool]:
+        robot = self._robot
+        same = self._things.covered_by(aim.mask, camera_at(aim.pose), aim.centre, CONTAINERS)
+        if not (yield from robot.do(Action.OpenObject, aim.mask)):
+            return False
+        found = robot.observation.detections
+        shared = np.bincount(found.labels[robot.changed], minlength=len(found) + 1)[1:]
+        overlap = shared / (found.pixels + robot.changed.sum() - shared)
+        overlap *= flags(CONTAINERS)[robot.map.sightings["cls"]]
+        sure = len(found) and overlap.max() > 0.6
+        self.door = Door(aim, found.mask(int(overlap.argmax())) if sure else robot.changed)
+        self._things.all["searched"][list({*same, aim.thing} - {-1})] += 1
+        self._things.reveal([*same, aim.thing])
+        return True
+
+    def shut(self) -> Steps[None]:
+        """Close what stands open, from where it was opened."""
+        robot, door = self._robot, self.door
+        if door is None:
+            return
+        if (yield from robot.go(door.closed.pose, 40)):
+            sightings, labels = robot.map.sightings, robot.observation.detections.labels
+            if (yield from robot.do(Action.CloseObject, door.opened)):
+                covered = np.bincount(labels[robot.changed], minlength=len(sightings) + 1)[1:]
+                inside = (covered > 0.6 * sightings["pixels"]) & flags(PICKUPABLE)[sightings["cls"]]
+                self._things.hide(sightings["thing"][inside], door.closed.thing)
+        self.door, robot.door_open = None, False
+
+    def _fresh_pixels(self) -> Mask:
+        """Where the thing just put down shows, leaving out what it hid while it was held."""
+        robot = self._robot
+        fresh: Mask = robot.changed & ~robot.hand.pixels & (robot.before.depth > ARM_LENGTH)
+        return fresh
+
+    def _find_placed(self) -> Aim | None:
+        robot, fresh = self._robot, self._fresh_pixels()
+        found, sightings = robot.observation.detections, robot.map.sightings
+        changed, new = (
+            np.bincount(found.labels[pixels], minlength=len(found) + 1)[1:] / found.pixels
+            for pixels in (robot.changed, fresh)
+        )
+        named = np.array(
+            [cls.removesuffix("Sliced") == self.held.removesuffix("Sliced") for cls in found.classes]
+        )
+        scores = (
+            (2 * new + named) * (changed > 0.5) * flags(PICKUPABLE)[sightings["cls"]] * sightings["usable"]
+        )
+        if len(found) and scores.max() >= 1:
+            return aim_at(robot, int(scores.argmax()))._replace(cls=self.held)
+        if fresh.sum() < 4:
+            return None
+        centre = np.median(
+            points_of(fresh, robot.observation.depth, robot.map.cloud, camera_at(robot.pose)), axis=0
+        )
+        return Aim(robot.pose, fresh, self.held, centre)

@@ -1,0 +1,61 @@
+"""The shipped agents, by name."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+from homebody.agents.modular.agent import Modular
+from homebody.agents.modular.config import PRESETS, Config
+from homebody.core.actions import Action, Command
+from homebody.core.agent import Agent
+from homebody.core.errors import HomebodyError
+from homebody.core.observations import Observation
+from homebody.core.tasks import Instruction
+
+AGENTS = ("stop", *PRESETS)
+DEFAULT_AGENT = "steward"
+
+
+class Stop:
+    """Stops at once: the floor under every score."""
+
+    def reset(self, instruction: Instruction) -> None:
+        pass
+
+    def act(self, observation: Observation) -> Command:
+        return Command(Action.Stop)
+
+
+def make_agent(name: str = DEFAULT_AGENT, settings: Mapping[str, str] | None = None, seed: int = 0) -> Agent:
+    """`settings` change fields of the agent's `Config`, and are written as on a command line."""
+    if name not in AGENTS:
+        raise HomebodyError(f"Unknown agent {name!r}: use one of {', '.join(AGENTS)}.")
+    if name in PRESETS:
+        return Modular(_changed(PRESETS[name], settings or {}), seed)
+    if settings:
+        raise HomebodyError(f"The agent {name} has no settings: leave out {', '.join(map(repr, settings))}.")
+    return Stop()
+
+
+def _changed(config: Config, settings: Mapping[str, str]) -> Config:
+    values = msgspec.structs.asdict(config)
+    for key, value in settings.items():
+        if key not in values:
+            raise HomebodyError(f"Unknown setting {key!r}: use one of {', '.join(values)}.")
+        values[key] = value
+        try:
+            config = msgspec.convert(values, Config, strict=False)
+        except msgspec.ValidationError:
+            raise HomebodyError(f"Bad value {value!r} for {key}: use {_allowed(key)}.") from None
+    return config
+
+
+def _allowed(key: str) -> str:
+    match msgspec.inspect.type_info(Config.__annotations__[key]):
+        case msgspec.inspect.LiteralType(values):
+            return " or ".join(map(str, values))
+        case msgspec.inspect.FloatType(ge=low, le=high):
+            return f"a number from {low} to {high}"
+        case msgspec.inspect.IntType(ge=low):
+            return f"a whole number, {low} or more"
+    return "true or false"
