@@ -1,5 +1,6 @@
 """Home robots that follow written instructions."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from gymnasium import register
@@ -7,16 +8,16 @@ from gymnasium import register
 register("homebody/Alfred-v0", entry_point="homebody.envs.alfred:AlfredEnv")
 register("homebody/House-v0", entry_point="homebody.envs.generated:GeneratedEnv")
 
-__all__ = ["evaluate"]
+__all__ = ["do", "evaluate"]
+_HOMES = {"do": "homebody.viewer.errands", "evaluate": "homebody.evaluation.runner"}
 
 if TYPE_CHECKING:
     from homebody.evaluation.runner import evaluate
+    from homebody.viewer.errands import do
 else:
 
     def __getattr__(name):
-        """The evaluator loads numba and the agents, so it is imported on first use."""
-        if name != "evaluate":
+        """These load numba and the agents, so they are imported on first use."""
+        if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from homebody.evaluation.runner import evaluate
-
-        return evaluate
+        return getattr(import_module(_HOMES[name]), name)

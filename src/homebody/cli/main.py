@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from homebody.cli import data, eval, train
+from homebody.cli import data, do, eval, train
 from homebody.core.errors import HomebodyError
 
 app = typer.Typer(
@@ -14,6 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(do.do)
 app.add_typer(data.app, name="data")
 app.add_typer(eval.app, name="eval")
 app.command(**train.COMMAND_SETTINGS)(train.train)

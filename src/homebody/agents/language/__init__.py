@@ -1,1 +1,1 @@
-"""From words to tasks: a learned parser for ALFRED's instructions, and a strict reader of people's requests."""
+"""From words to tasks: a learned parser for ALFRED's instructions, and a strict reader of requests."""

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 Meaning = TypeVar("Meaning")
 
-_LONGEST_PHRASE = 4
+_LONGEST_PHRASE = 5
 _APOSTROPHES = dict.fromkeys(map(ord, "'`\u00b4\u2018\u2019\u02bc\uff07"))
 
 

@@ -16,6 +16,7 @@ from homebody.core.arrays import Floats
 from homebody.core.episodes import Episode
 from homebody.data.alfred.splits import is_held_out
 from homebody.data.alfred.store import AlfredStore
+from homebody.house.generator import generate_episode
 from homebody.training.cards import Card, Trained
 from homebody.training.loop import Batch, Indices, Recipe, fit
 from homebody.training.parser.examples import Augmenter, Example, example_of
@@ -28,21 +29,24 @@ HINT_WEIGHT = 0.3
 
 class ParserSettings(LoopSettings, frozen=True, kw_only=True):
     model = "parser"
-    epochs: Epochs = 4
+    epochs: Epochs = 5
     batch_size: BatchSize = 64
     learning_rate: LearningRate = 6e-3
     weight_decay: WeightDecay = 0.05
-    members: Annotated[int, Meta(ge=1, le=32, description="Networks in the ensemble.")] = 3
+    members: Annotated[int, Meta(ge=1, le=32, description="Networks in the ensemble.")] = 5
     width: Annotated[int, Meta(ge=4, le=1024, description="Features for each word.")] = 64
     dropout: Annotated[float, Meta(ge=0, lt=1, description="Dropout on the pooled features.")] = 0.2
+    generated: Annotated[int, Meta(ge=0, le=10**6, description="Generated instructions to add.")] = 2500
 
 
 def train(settings: ParserSettings) -> Trained:
-    """Train the instruction parser on ALFRED's train split."""
+    """Train the instruction parser on ALFRED's train split and on generated instructions."""
     episodes = list(AlfredStore.open().episodes("train"))
     held_out = [episode for episode in episodes if is_held_out(episode.room)]
     rest = [episode for episode in episodes if not is_held_out(episode.room)]
     del episodes
+    # ALFRED's writers often misname a thing. Exact instructions teach the parser to take a name at its word.
+    rest += [generate_episode(seed)[1] for seed in range(settings.generated)]
     return fit(ParserRecipe(rest, held_out, settings), settings)
 
 
@@ -95,9 +99,10 @@ class ParserRecipe(Recipe):
     def card(self) -> Card:
         return Card(
             "Reads an instruction, with or without its steps, and gives the probability of each task and of "
-            "the places where its things are kept. An ensemble of small convolutional networks, run with numpy.",
-            f"{len(self.examples):,} instructions of ALFRED's train split. The epoch and the temperatures were "
-            f"chosen on the {len(self.held_out):,} of train_held_out.",
+            "the places where its things are kept. An ensemble of small convolutional networks, for numpy.",
+            f"{len(self.examples):,} instructions: {self.settings.generated:,} generated, and the rest from "
+            "ALFRED's train split. The epoch and the temperatures were chosen on "
+            f"the {len(self.held_out):,} of train_held_out.",
             "MIT. ALFRED is MIT, by Shridhar et al. 2020 and their annotators.",
         )
 

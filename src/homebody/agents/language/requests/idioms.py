@@ -1,0 +1,59 @@
+"""A request as plain words: without its typography, and with its idioms in terms that the grammar knows."""
+
+import re
+
+from homebody.agents.language.requests.lexicon import vocabulary
+from homebody.agents.language.text import fold
+
+_IDIOMS = (
+    (r"(^|\s)\(?\d\d?[.)] (?=\w)|^ ?[-*\u2022] ", " . "),
+    (r"&|\+", " and "),
+    (r"->|\u2192", " to "),
+    (r"\bw/", "with "),
+    (r"([a-z])\1{2,}", r"\1\1"),
+    (r"\(the ([a-z ]{1,30}) one\)", r" next to the \1 one "),
+    (r"\bfor (an? |a few |a couple( of)? |one |two |\d+ ?)(sec|second|min|minute|hour|moment)s?\b", ""),
+    (r"\b(give|giving) ([a-z ]{1,40}?) a (quick |good )?(rinse|wash|scrub|clean|zap)\b", r"\4 \2"),
+    (r"\brun ([a-z ]{1,40}?) under (?=(the |some )?(\w+ )?(tap|faucet|water)\b)", r"rinse \1 under "),
+    (r"\bshine (the [a-z ]{0,20}(lamp|light)|a light) on\b", r"turn on \1 and look at"),
+    (r"\b(when|once|until|till|after) (it is|its|they are|theyre) (nice and )?"
+     r"(hot|warm|cold|cool|chilled|heated|cooked|clean|washed|ready|done|finished)\b", " then "),
+    (r"\b(once|after) (the [a-z ]{1,20}?) (is|has been) (heated|chilled|cooled|washed|rinsed|sliced)\b",
+     r"get \2 \4 ,"),
+    (r"\b(is|are|its|looks|has gone|went) (so |too |really |all |a bit |getting )?"
+     r"(dirty|filthy|greasy|sticky|rotten|bad|stale|old|empty|broken|mouldy|moldy)\b", ""),
+    (r"\b(light|glow) (of|from) ", "light by "),
+    (r"\b(lamps?) light\b", r"\1"),
+    (r"\b(lamp|light) (turned|switched) on\b", r"\1"),
+    (r"\bon to (?=(look|see|read|examine|inspect|view|check)\b)", "on and "),
+    (r"\b(fridge|microwave|cabinet|cupboard|safe) door\b", r"\1"),
+    (r"\b(open|close|shut|closing) the door\b", r"\1 it"),
+    (r"\b(under|with|in) (the |some )?(running |cold |warm |hot )?(tap water|tap|faucet|water)\b(?! in it)",
+     "with the sink"),
+    (r"\b(on|in|to|onto|at|from|off) (the )?(edge|centre|center|middle|corner|top|back|seat|arm|foot) of\b",
+     r"\1"),
+    (r"\b(on|onto) the (left |right |far |other )?(side|end) of\b", r"\1"),
+    (r"\b(cabinet|table|desk|dresser|toilet) ?top\b", r"\1"),
+    (r"\b(sink|stove|island) counter\b", "counter"),
+    (r"\bshelf (of|in) (the )?(?=fridge|refrigerator|cabinet|cupboard)", ""),
+    (r"\b(fridge|refrigerator) shelf\b", r"\1"),
+    (r"\b(slice|piece|wedge) (off of|off|from) (?=(the |a |an |my )?"
+     r"(apple|bread|loaf|lettuce|potato|tomato))", r"\1 of "),
+    (r"[;!?\n:\u2026\u2014]", "."),
+)  # fmt: skip
+_POSSESSIVE = re.compile(r"\b([^\W\d]+)['\u2019\u02bc]s(?= \w)")
+_NO_OWNERS = frozenset({"he", "here", "how", "she", "what", "where", "who", "why"})
+
+
+def plain_words(sentence: str) -> list[str]:
+    """Words, numbers, commas and full stops."""
+    text = fold(_POSSESSIVE.sub(_owner, re.sub(r"[^\S\n]+", " ", sentence)))
+    for pattern, replacement in _IDIOMS:
+        text = re.sub(pattern, replacement, text, flags=re.MULTILINE)
+    return re.findall(r"[^\W_]+|[,.]", text)
+
+
+def _owner(match: re.Match[str]) -> str:
+    """Whose watch it is does not matter. The words of "it's" and "let's" are known, and stay."""
+    word = match[1].lower()
+    return match[0] if word in _NO_OWNERS or word + "s" in vocabulary() else "the"

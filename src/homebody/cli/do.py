@@ -1,0 +1,36 @@
+"""`homebody do`: carrying out a request."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from homebody.cli.eval import Perception
+
+
+def do(
+    words: Annotated[
+        list[str], typer.Argument(metavar="REQUEST", help='Such as "chill an apple and put it on the table".')
+    ],
+    room: Annotated[
+        str | None,
+        typer.Option(
+            help="kitchen, living_room, bedroom, bathroom, or one of ALFRED's such as FloorPlan10.",
+            show_default="a generated room that suits the request",
+        ),
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Another seed gives another room.")] = 0,
+    video: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the view and the map to a .gif, .webp or .png.")
+    ] = None,
+    agent: Annotated[str, typer.Option(help="steward, film-active or film.")] = "steward",
+    perception: Perception = "oracle",
+) -> None:
+    """Have the robot carry out a request. The exit status is 0 only if every chore was done."""
+    from homebody.viewer import errands
+
+    errand = errands.do(
+        " ".join(words), room=room, seed=seed, agent=agent, perception=perception, video=video, say=typer.echo
+    )
+    if not errand.success:
+        raise typer.Exit(1)

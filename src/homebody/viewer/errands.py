@@ -1,0 +1,137 @@
+"""Carrying out a request from start to finish: the Python side of `homebody do`."""
+
+from collections.abc import Callable, Iterator
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from homebody.agents.language.requests import understand
+from homebody.agents.language.wording import describe
+from homebody.agents.registry import DEFAULT_AGENT, make_agent
+from homebody.core.actions import MAX_FAILURES, MAX_STEPS, Action
+from homebody.core.agent import ModularAgent
+from homebody.core.errors import HomebodyError
+from homebody.core.tasks import Instruction, Task
+from homebody.envs.generated import GeneratedEnv
+from homebody.evaluation.records import Step
+from homebody.evaluation.rollout import AgentError, Moment, rollout
+from homebody.perception.modes import make_perceiver
+from homebody.viewer.narration import Narrator, caption
+from homebody.viewer.staging import stage
+from homebody.viewer.video import PANEL, Video
+
+
+class Outcome(NamedTuple):
+    """Of one chore, as the simulator judges it."""
+
+    task: Task
+    success: bool
+    met: int
+    total: int
+    """Goal conditions."""
+    steps: tuple[Step, ...]
+    """Without Stop."""
+
+    def __str__(self) -> str:
+        failures = sum(step.failure is not None for step in self.steps)
+        if self.success:
+            return f"Done in {len(self.steps)} steps."
+        cause = "ran out of steps" if len(self.steps) >= MAX_STEPS else "stopped"
+        cause = f"failed {failures} times" if failures >= MAX_FAILURES else cause
+        return f"Not done: it {cause} at step {len(self.steps)}, with {self.met} of {self.total} goals met."
+
+
+class Errand(NamedTuple):
+    room: str
+    tasks: tuple[Task, ...]
+    outcomes: tuple[Outcome, ...]
+    """One for each task, up to the first that failed."""
+
+    @property
+    def success(self) -> bool:
+        return all(outcome.success for outcome in self.outcomes)
+
+
+def do(
+    sentence: str,
+    *,
+    room: str | None = None,
+    seed: int = 0,
+    agent: str = DEFAULT_AGENT,
+    perception: str = "oracle",
+    video: str | PathLike[str] | None = None,
+    say: Callable[[str], object] = lambda line: None,
+) -> Errand:
+    """Understand a request, and have an agent carry out its chores in turn. `say=print` narrates it.
+
+    Raises `HomebodyError`, before anything moves, if the request is not understood or no room can serve it.
+    """
+    request = understand(sentence)
+    film = None if video is None else Video(Path(video))
+    robot = _Robot(agent, perception, seed, film, say)
+    scene, episode, tasks = stage(request.chores, room, seed)
+    say(f"Understood: {'; then '.join(map(describe, tasks))}.")
+    for note in request.notes:
+        say(f"  {note}")
+    origin = "ALFRED's" if scene.room.name.startswith("FloorPlan") else "generated"
+    say(f"Room: {scene.room.name} ({origin}). Agent: {agent}, with {perception} perception.")
+
+    robot.env.start(scene, episode)
+    robot.agent.reset(Instruction(describe(tasks[0])))
+    outcomes: list[Outcome] = []
+    for number, task in enumerate(tasks, 1):
+        if len(tasks) > 1:
+            say(f"Chore {number} of {len(tasks)}: {describe(task)}.")
+        outcomes.append(robot.carry_out(task))
+        say(str(outcomes[-1]))
+        if not outcomes[-1].success:
+            break
+    if film:
+        film.save()
+        say(f"Wrote {video}.")
+    return Errand(scene.room.name, tasks, tuple(outcomes))
+
+
+class _Robot:
+    def __init__(
+        self, name: str, perception: str, seed: int, film: Video | None, say: Callable[[str], object]
+    ) -> None:
+        agent = make_agent(name, seed=max(seed, 0))
+        if not isinstance(agent, ModularAgent):
+            raise HomebodyError(f"The agent {name} cannot be given a chore: use {DEFAULT_AGENT}.")
+        self.agent, self._film, self._say = agent, film, say
+        self._perceiver = make_perceiver(perception, max(seed, 0))
+        self.env = GeneratedEnv(channels=self._perceiver.channels, reward="sparse")
+
+    def carry_out(self, task: Task) -> Outcome:
+        """Each chore has ALFRED's whole allowance of steps and failures. The agent keeps its map."""
+        self.env.episode = replace(self.env.episode, task=task)
+        self.env.restore(self.env.save()._replace(steps=0, failures=0, ended=False))
+        self.agent.assign(task)
+        narrator, steps = Narrator(self._say), []
+        for moment in self._moments():
+            if moment.command.action is not Action.Stop:
+                steps.append(moment.step)
+                narrator.tell(moment.step)
+                self._shoot(moment, task, f"{len(steps)}. {caption(moment.step)}", moment.step.target != "")
+        narrator.finish()
+        outcome = Outcome(
+            task, moment.info["success"], moment.info["met"], moment.info["total"], tuple(steps)
+        )
+        self._shoot(moment, task, str(outcome), linger=True)
+        return outcome
+
+    def _moments(self) -> Iterator[Moment]:
+        try:
+            yield from rollout(self.env, self.agent, self._perceiver)
+        except AgentError as error:
+            raise HomebodyError(
+                f"The agent broke down ({error}): try another seed, and report it."
+            ) from error
+
+    def _shoot(self, moment: Moment, task: Task, text: str, linger: bool) -> None:
+        if self._film:
+            view, mask = moment.observation.rgb, moment.command.mask
+            self._film.add(view, mask, self.agent.draw_map(PANEL), describe(task), text, linger)

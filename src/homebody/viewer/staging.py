@@ -1,0 +1,110 @@
+"""A room in which a request can be carried out: a generated one, or one of ALFRED's."""
+
+import re
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from homebody.agents.language.names import name_of
+from homebody.agents.language.wording import describe
+from homebody.core.episodes import Episode
+from homebody.core.errors import HomebodyError
+from homebody.core.rooms import RoomKind
+from homebody.core.tasks import Task
+from homebody.data.alfred.store import AlfredStore
+from homebody.envs.alfred import alfred_scene
+from homebody.house.expert import demonstrate
+from homebody.house.generator import generate_for
+from homebody.house.generator.chores import check, needed_fixtures, needed_things
+from homebody.house.goals import conditions
+from homebody.house.scene import Scene
+from homebody.house.world import World
+
+Chores = Sequence[Sequence[Task]]
+"""For each chore, the tasks that would satisfy it, the likeliest first."""
+
+
+class Setting(NamedTuple):
+    scene: Scene
+    episode: Episode
+    tasks: tuple[Task, ...]
+    """One for each chore."""
+
+
+def stage(chores: Chores, room: str | None, seed: int) -> Setting:
+    """`room` is a kind of room, one of ALFRED's, or None for the kind that suits the chores."""
+    if seed < 0:
+        raise HomebodyError(f"Bad seed {seed}: use 0 or more.")
+    possible = [_possible(tasks) for tasks in chores]
+    name = None if room is None else re.sub(r"[\s_-]+", "", room.lower())
+    if name and (number := re.fullmatch(r"floorplan(\d{1,3})", name)):
+        return _in_alfred(possible, f"FloorPlan{int(number[1])}", seed)
+    kinds = {None: None, **{kind.replace("_", ""): kind for kind in RoomKind}}
+    if name not in kinds:
+        raise HomebodyError(f"Unknown room {room!r:.60}: use {', '.join(RoomKind)}, or one like FloorPlan10.")
+    tasks = tuple(each[0] for each in possible)
+    generated, episode = generate_for(tasks, seed, kinds[name])
+    return Setting(Scene(generated), episode, tasks)
+
+
+def _possible(tasks: Sequence[Task]) -> list[Task]:
+    """A "towel" for the towel rail is no hand towel. If none is left, the first one's refusal stands."""
+    possible, refusals = [], []
+    for task in tasks:
+        try:
+            check(task)
+            possible.append(task)
+        except HomebodyError as refusal:
+            refusals.append(refusal)
+    if not possible:
+        raise refusals[0]
+    return possible
+
+
+def _in_alfred(chores: Chores, room: str, seed: int) -> Setting:
+    """The room as it is at the start of one of its episodes, in which the expert can do every chore."""
+    store = AlfredStore.open()
+    scene = alfred_scene(room, store)
+    present: set[str] = set()
+    for episode in _starts(store, room, seed):
+        world = World(scene, episode)
+        present.update(world.classes)
+        tasks = []
+        for chore in chores:
+            doable = (task for task in chore if not _lacking(task, set(world.classes)))
+            fresh = (task for task in doable if not conditions(task, world)[0])
+            if (task := next((each for each in fresh if demonstrate(world, each)), None)) is None:
+                break
+            tasks.append(task)
+        else:
+            return Setting(scene, replace(episode, task=tasks[0], demonstration=None), tuple(tasks))
+    remedy = "name another room, or leave the room out to have one generated"
+    for chore in chores:
+        if all(_lacking(task, present) for task in chore):
+            raise HomebodyError(f"{room} has no {name_of(_lacking(chore[0], present)[0])}: {remedy}.")
+    asked = ", then ".join(describe(chore[0]) for chore in chores)
+    raise HomebodyError(f"No starting state of {room} leaves a way to {asked}: {remedy}.")
+
+
+def _lacking(task: Task, present: set[str]) -> list[str]:
+    if "ButterKnife" in present:
+        present = present | {"Knife"}
+    return sorted({*needed_fixtures([task]), *needed_things([task])} - present)
+
+
+def _starts(store: AlfredStore, room: str, seed: int) -> Iterator[Episode]:
+    ids = [
+        episode
+        for split in store.summary()
+        if split.episodes
+        for episode, its_room in store.episode_rooms(split.split).items()
+        if its_room == room and episode.endswith("/0")
+    ]
+    if not ids:
+        raise HomebodyError(
+            f"The store has no episode in {room}: name another room, or import all of ALFRED."
+        )
+    Random(seed).shuffle(ids)
+    return map(store.episode, ids)

@@ -1,0 +1,63 @@
+"""A video of an errand: the camera's view beside the agent's map, with the chore and the step."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from homebody.core.arrays import Colour, Mask
+from homebody.core.camera import FRAME_SIZE
+from homebody.core.errors import HomebodyError
+from homebody.core.files import atomic_path
+
+PANEL = FRAME_SIZE
+SUFFIXES = (".gif", ".webp", ".png")
+MOST_FRAMES = 600
+"""Beyond it, every other frame of walking is dropped, which bounds memory and the file's size."""
+_MARGIN, _LINE = 8, 30
+_PAPER, _INK, _TARGET = (28, 30, 36), (240, 240, 240), np.array((60, 255, 120))
+_WALK_MS, _LINGER_MS, _END_MS = 120, 700, 2500
+
+
+class Video:
+    """Refuses a path that it could not write, so that no run is wasted."""
+
+    def __init__(self, path: Path) -> None:
+        if path.suffix.lower() not in SUFFIXES:
+            raise HomebodyError(f"Cannot write a video to {path}: end its name in {' or '.join(SUFFIXES)}.")
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise HomebodyError(
+                f"Cannot write a video to {path}: name a file in a folder that you may write."
+            )
+        self._path = path
+        self._font = ImageFont.load_default(15)
+        self._frames: list[tuple[Image.Image, int]] = []
+
+    def add(
+        self, view: Colour, target: Mask | None, chart: Colour, title: str, step: str, linger: bool
+    ) -> None:
+        """`target` is tinted in the view."""
+        if target is not None:
+            view = np.where(target[..., None], (view + _TARGET) // 2, view).astype(np.uint8)
+        frame = Image.new("RGB", (2 * PANEL + 3 * _MARGIN, PANEL + 2 * _LINE), _PAPER)
+        frame.paste(Image.fromarray(view), (_MARGIN, _LINE))
+        frame.paste(Image.fromarray(chart), (PANEL + 2 * _MARGIN, _LINE))
+        pen = ImageDraw.Draw(frame)
+        pen.text((_MARGIN, _MARGIN - 2), title[:1].upper() + title[1:], _INK, self._font)
+        pen.text((_MARGIN, _LINE + PANEL + _MARGIN - 2), step, _INK, self._font)
+        small = frame.quantize(method=Image.Quantize.FASTOCTREE)
+        self._frames.append((small, _LINGER_MS if linger else _WALK_MS))
+        if len(self._frames) > MOST_FRAMES:
+            self._frames = [
+                each for index, each in enumerate(self._frames) if index % 2 or each[1] > _WALK_MS
+            ]
+
+    def save(self) -> None:
+        frames, durations = zip(*self._frames, strict=True)
+        if self._path.suffix.lower() != ".gif":  # Only a GIF has a palette for each frame.
+            frames = tuple(frame.convert("RGB") for frame in frames)
+        first, *rest = frames
+        with atomic_path(self._path) as draft:
+            first.save(draft, save_all=True, append_images=rest, duration=[*durations[:-1], _END_MS], loop=0)
