@@ -11,6 +11,7 @@ from homebody.house.expert.mischief import mischief
 from homebody.house.expert.skills import Skills
 from homebody.house.expert.solver import is_done
 from homebody.house.generator import generate_episode, generate_for
+from homebody.house.goals import pickupables_matching
 from homebody.house.scene import Scene
 from homebody.house.world import World
 
@@ -67,6 +68,14 @@ def test_with_the_wrong_thing_in_hand_and_the_appliance_running(task_type, appli
     world, skills = kitchen_for(task)
     assert any(map(skills.fetch, skills.of_class("Mug", "Cup")))
     assert skills.light(skills.of_class(appliance)[0])
+    assert finishes(world, task)
+
+
+def test_with_a_bulky_towel_in_hand():
+    task = Task(TaskType.PLACE, "Cloth", "Toilet")
+    room, episode = generate_for([task, Task(TaskType.PLACE, "Towel", "TowelHolder")], 0, "bathroom")
+    world = World(Scene(room), episode)
+    assert any(map(Skills(world, DOGGED).fetch, pickupables_matching(world, "Towel")))
     assert finishes(world, task)
 
 

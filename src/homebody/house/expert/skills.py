@@ -4,12 +4,14 @@ import math
 
 from homebody.core.actions import Action
 from homebody.core.camera import CELL
-from homebody.core.classes import CONTAINERS, OPENABLE
+from homebody.core.classes import CONTAINERS, FIXED, OPENABLE, RECEPTACLES
 from homebody.core.episodes import Subgoal, SubgoalKind
 from homebody.house.expert.rehearsal import Deed, Rehearsal
+from homebody.house.placement import HOLDERS
 from homebody.house.things import Thing
 
 _SURFACES = "Bed", "CoffeeTable", "CounterTop", "Desk", "DiningTable", "Dresser", "Shelf", "SideTable", "Sofa"
+_LAST_RESORTS = (RECEPTACLES & FIXED) - {*_SURFACES, *HOLDERS}
 _METRES_PER_DOOR = 1.0
 
 
@@ -43,10 +45,9 @@ class Skills(Rehearsal):
         if held is None:
             return True
         surfaces = [each for each in self.of_class(*_SURFACES) if each is not away_from]
-        others = self.of_class(
-            "ArmChair", "BathtubBasin", "Cabinet", "Drawer", "GarbageCan", "SinkBasin", "Toilet"
-        )
-        places = sorted(surfaces, key=self.effort) + sorted(others, key=self.effort)
+        holders = self.of_class(*(cls for cls, accepted in HOLDERS.items() if held.cls in accepted))
+        others = self.of_class(*_LAST_RESORTS)
+        places = sorted(surfaces, key=self.effort) + holders + sorted(others, key=self.effort)
         return any(self._put(held, place) for place in places)
 
     def slice(self, food: Thing, knife: Thing) -> bool:
