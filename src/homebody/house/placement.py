@@ -83,7 +83,9 @@ class Spots:
     ) -> None:
         self._size = width, height, depth = thing.box.size
         standing = (UPRIGHT, (width, height, depth)), (_ON_END, (width, depth, height))
-        ways: Sequence[tuple[Axes, Point]] = standing[::-1] if thing.cls in LIE_FLAT or thing.cls.endswith("Sliced") else standing
+        ways: Sequence[tuple[Axes, Point]] = (
+            standing[::-1] if thing.cls in LIE_FLAT or thing.cls.endswith("Sliced") else standing
+        )
         if thing.cls in MOVABLE_RECEPTACLES or squeeze == 1:
             ways = ways[:1]
         taken = np.array(obstacles).reshape(-1, 6)

@@ -16,7 +16,9 @@ from homebody.house.geometry import Bounds, Box
 from homebody.house.palette import Colours, colours, shaded, varied
 from homebody.house.render.bodies import Body, body, table
 
-FITTED = frozenset({"Cabinet", "CounterBase", "CounterTop", "Drawer", "Chair", "Shelf", "StoveBurner", "StoveKnob"})
+FITTED = frozenset(
+    {"Cabinet", "CounterBase", "CounterTop", "Drawer", "Chair", "Shelf", "StoveBurner", "StoveKnob"}
+)
 """A room's fixtures of these classes come as a set, in one colour."""
 SHADOW = 0.75
 """The brightness of what lies behind doors and drawer fronts."""

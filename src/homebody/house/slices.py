@@ -22,9 +22,13 @@ def slices_of(whole: Thing, first_number: int) -> list[Thing]:
     for index in range(count):
         along = (index + 0.5) / count - 0.5
         girth = 1 - along**2
-        size = (width * girth, height * girth, (1 - GAP) * length / count) if count > 1 else (0.1, 0.02, 0.1)
+        size = (width * girth, 0.93 * height, (1 - GAP) * length / count) if count > 1 else (0.1, 0.02, 0.1)
         center = Box((x, floor + size[1] / 2, z), yaw, size).to_room((0, 0, 1.15 * along * length))
         box = Box(center, compose(yaw, rotation((2 * LEAN * along, 0, 0))), size)
         name = f"{whole.id}|{cls}_{index}"
-        pieces.append(Thing(first_number + index, name, cls, box, colours=varied(whole.colours, name), parent=whole.parent))
+        pieces.append(
+            Thing(
+                first_number + index, name, cls, box, colours=varied(whole.colours, name), parent=whole.parent
+            )
+        )
     return pieces

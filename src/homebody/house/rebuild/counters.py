@@ -1,5 +1,6 @@
 """What the boxes leave out: the real outline of L- and U-shaped things, counter bases and stove bodies."""
 
+import copy
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,7 +17,7 @@ OVERHANG = -0.01
 """Of a counter over the boxes of the doors under it, which take in their handles."""
 BASE_INSET = 0.07
 NARROWEST = 0.2
-WIDEST_RUN = 1.3
+RUN_DEPTH, WIDEST_RUN = 0.66, 1.3
 STANDING = TABLES | {"Fridge", "GarbageCan", "Stove", "Toilet", "Bathtub"}
 
 
@@ -44,15 +45,19 @@ def carve_counters(drafts: Sequence[Draft], floor: Doubles, resting: Sequence[Po
     for index, counter in enumerate(counters):
         bounds = counter.box.bounds
         width, _, depth = counter.box.size
-        if min(width, depth) < WIDEST_RUN and not _covers(counter.box, floor, 0):
+        under = [box for box in fronts if box.center[1] < bounds.y0]
+        doorsteps = np.array([box.to_room((0, 0, box.size[2] / 2 + 0.15))[::2] for box in under]).reshape(
+            -1, 2
+        )
+        if min(width, depth) < WIDEST_RUN and not _covers(counter.box, np.concatenate([floor, doorsteps]), 0):
             continue
         counter.box = bounds.box
         plan = Plan(bounds)
         plan.take_around(floor, BODY_RADIUS + 0.01)
-        under = [box for box in fronts if box.center[1] < bounds.y0]
         for box in under:
-            front = box.size[2] / 2
-            plan.take(box.part(Bounds(-0.05, 0, front + OVERHANG, 0.05, 0, front + 0.4)).bounds)
+            # A door in a corner may be partly behind the other run.
+            front, half = box.size[2] / 2, max(box.size[0] / 2 - 0.09, 0.05) if box.size[0] < 0.6 else 0.1
+            plan.take(box.part(Bounds(-half, 0, front + OVERHANG, half, 0, front + 0.4)).bounds)
         for other in drafts:
             if other.cls in STANDING and other.box.top > bounds.y0 - 0.1:
                 plan.take(other.box.bounds.grown(-0.02, 0, -0.02))
@@ -64,14 +69,42 @@ def carve_counters(drafts: Sequence[Draft], floor: Doubles, resting: Sequence[Po
         signs += [
             point for point in on_top if -0.25 < point[1] - bounds.y1 < 0.15 and point != counter.box.center
         ]
-        found = list(plan.rectangles(NARROWEST))
-        counter.footprint = tuple(each for each in found if _holds(each, signs)) or tuple(found[:1])
+        signs = [point for point in signs if bounds._replace(y0=-1, y1=3).contains(point)]
+        plan.take(_between_runs(bounds, _supported(copy.deepcopy(plan), signs), signs))
+        counter.footprint = _supported(plan, signs)
+
+
+def _supported(plan: Plan, signs: Sequence[Point]) -> tuple[Rectangle, ...]:
+    found = list(plan.rectangles(NARROWEST))
+    return tuple(each for each in found if _holds(each, signs)) or tuple(found[:1])
+
+
+def _between_runs(bounds: Bounds, parts: Sequence[Rectangle], signs: Sequence[Point]) -> Bounds:
+    """The inside of an L or a U, whose runs are of the usual depth unless things have lain further out."""
+    edges = bounds.x0, bounds.z0, bounds.x1, bounds.z1
+    depths = {}
+    for side, edge in enumerate(edges):
+        low, high = 1 - side % 2, 3 - side % 2
+        lined = sum(part[high] - part[low] for part in parts if abs(part[side] - edge) < 0.15)
+        if lined > 0.8 * (edges[high] - edges[low]):
+            depths[side] = RUN_DEPTH
+    if not 2 <= len(depths) <= 3:
+        return Bounds(0, 0, 0, 0, 0, 0)
+    for point in signs:
+        distance, side = min((abs(point[side % 2 * 2] - edges[side]), side) for side in depths)
+        depths[side] = max(depths[side], distance + 0.05)
+    x0, z0, x1, z1 = (edge + depths.get(side, 0) * (1 if side < 2 else -1) for side, edge in enumerate(edges))
+    return Bounds(x0, 0, z0, x1, 0, z1)
 
 
 def carve_furniture(drafts: Sequence[Draft], floor: Doubles) -> None:
     """For corner desks and sofas, whose boxes cover floor that is walked on."""
     for draft in drafts:
-        if draft.cls in TABLES | {"Sofa", "Bed"} and _is_square(draft.box) and _covers(draft.box, floor, 0.02):
+        if (
+            draft.cls in TABLES | {"Sofa", "Bed"}
+            and _is_square(draft.box)
+            and _covers(draft.box, floor, 0.02)
+        ):
             plan = Plan(draft.box.bounds)
             plan.take_around(floor, BODY_RADIUS + 0.01)
             draft.footprint = tuple(plan.rectangles(0.3))
@@ -84,7 +117,9 @@ def counter_bases(drafts: Sequence[Draft], floor_level: float) -> list[Draft]:
     for counter in (draft for draft in drafts if draft.cls == "CounterTop"):
         top = min(counter.box.bottom, counter.box.top - 0.03)
         if not counter.footprint and not _is_square(counter.box):
-            block = counter.box.part(counter.box.own.grown(-BASE_INSET, 0, -BASE_INSET)).between(floor_level, top)
+            block = counter.box.part(counter.box.own.grown(-BASE_INSET, 0, -BASE_INSET)).between(
+                floor_level, top
+            )
             bases.append(Draft("", "CounterBase", block, block.center))
             continue
         parts = [Bounds(x0, floor_level, z0, x1, top, z1) for x0, z0, x1, z1 in _rectangles(counter)]

@@ -10,20 +10,9 @@ from homebody.core.camera import BODY_RADIUS, CELL
 from homebody.house.geometry import Bounds, Box, compose, rotate, turned
 from homebody.house.rebuild.matching import Draft
 
-FLAT = frozenset(
-    {
-        "Blinds",
-        "Curtains",
-        "LightSwitch",
-        "Mirror",
-        "Painting",
-        "Poster",
-        "ShowerDoor",
-        "ShowerGlass",
-        "Window",
-    }
-    | {"Desk", "Dresser", "HandTowelHolder", "ShowerCurtain", "TVStand", "TowelHolder"}
-)
+ON_WALLS = frozenset({"Blinds", "Curtains", "LightSwitch", "Mirror", "Painting", "Poster", "Window"})
+SHOWERS = frozenset({"ShowerCurtain", "ShowerDoor", "ShowerGlass"})
+FLAT = ON_WALLS | SHOWERS | {"Desk", "Dresser", "HandTowelHolder", "TVStand", "TowelHolder"}
 """Wider than they are deep."""
 ANY_WAY = frozenset({"Cabinet", "Drawer", "Safe", "Shelf"})
 BASINS = frozenset({"BathtubBasin", "SinkBasin"})
@@ -38,6 +27,8 @@ def turn_to_face(drafts: Sequence[Draft], floor: Doubles) -> None:
     basins = [each.box for each in drafts if each.cls in BASINS]
     for draft in drafts:
         options = [_quarter_turned(draft.box, quarters) for quarters in range(4)]
+        if draft.cls in ON_WALLS and min(draft.box.size[0], draft.box.size[2]) > 0.5:
+            options = [_across_corner(box) for box in options]
         if draft.cls == "Faucet" and basins:
             basin = min(basins, key=lambda box: box.distance(draft.pivot[0], draft.pivot[2]))
             _aim_tap(draft, options, basin)
@@ -55,6 +46,12 @@ def _quarter_turned(box: Box, quarters: int) -> Box:
     width, height, depth = box.size
     size = (depth, height, width) if quarters % 2 else box.size
     return Box(box.center, compose(box.axes, turned(90 * quarters)), size)
+
+
+def _across_corner(box: Box) -> Box:
+    """A flat thing with square bounds hangs along their diagonal."""
+    width, height, depth = box.size
+    return Box(box.center, compose(box.axes, turned(45)), (math.hypot(width, depth) - 0.1, height, 0.08))
 
 
 def _aim_tap(draft: Draft, options: list[Box], basin: Box) -> None:

@@ -17,6 +17,7 @@ STACKED = frozenset({"Cabinet", "Drawer", "Shelf"})
 """Several of these share a spot on the floor plan, so height tells them apart."""
 BUILT_IN = frozenset({"Bathtub", "BathtubBasin", "Cabinet", "CounterTop", "Drawer", "Sink", "SinkBasin"})
 """Where the id of one of these differs a little, its pivot has moved and it has not."""
+UNDER_COUNTERS = 0.87
 ON_THE_FLOOR = TABLES | {"ArmChair", "Bed", "FloorLamp", "Fridge", "GarbageCan", "Ottoman", "Sofa", "Toilet"}
 
 
@@ -124,6 +125,9 @@ def _invented(name: str, poses: tuple[Pose, ...], floor_level: float) -> Draft:
     size = usual_size(cls)
     bottom = floor_level if cls in ON_THE_FLOOR else y - size[1] / 2 * (cls in BUILT_IN)
     yaw = 90 * round(math.atan2(poses[0].i * CELL - x, poses[0].j * CELL - z) / (math.pi / 2))
-    return Draft(
-        name, cls, Box((x, bottom + size[1] / 2, z), turned(yaw), size), (x, y, z), poses, attested=True
-    )
+    box = Box((x, bottom + size[1] / 2, z), turned(yaw), size)
+    if cls in ("Cabinet", "Drawer"):  # Their position is on their front.
+        box = box._replace(center=box.to_room((0, 0, -size[2] / 2)))
+        if y < UNDER_COUNTERS:
+            box = box.between(box.bottom, min(box.top, UNDER_COUNTERS))
+    return Draft(name, cls, box, (x, y, z), poses, attested=True)

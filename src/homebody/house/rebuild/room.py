@@ -23,8 +23,6 @@ LOOSE = frozenset(
 )
 
 
-
-
 def rebuild(survey: Survey) -> Room:
     floor_level = survey.eye_level - EYE_HEIGHT if survey.eye_level else 0.0
     cells = sorted({*survey.layout, *survey.walked, *(pose.cell for pose in survey.standing.values())})

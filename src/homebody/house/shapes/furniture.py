@@ -59,7 +59,7 @@ def furniture() -> dict[str, Shape]:
             lathe([(1, .35), (1, .88), (.95, 1)], z=(.25, 1), sides=4)],
             above=[box(y=(-.3, 1), z=(0, cm(6)), tone=ACCENT)]),
         "GarbageCan": Shape((0.38, 0.48, 0.33), "plastic plastic", level=.08, holds=(.2, .8, .2, .8), parts=[
-            lathe([(.8, 0), (1, 1), (.93, 1), (.76, .06)], sides=12, squareness=.6)]),
+            lathe([(.8, 0), (1, 1), (.93, 1), (.77, .02)], sides=12, squareness=.6)]),
         "LaundryHamper": Shape((0.465, 0.6, 0.375), "crust fabric", level=.1, holds=(.15, .85, .15, .85), parts=[
             hollow((.03, .97), (0, .92), (.03, .97)), lathe([(1, .88), (1, 1), (.86, 1), (.86, .1)], sides=4, tone=ACCENT)]),
     }  # fmt: skip
@@ -88,7 +88,7 @@ def appliances() -> dict[str, Shape]:
             cushion(), *(box((x, x + .16), (.9, 1.01), (.18, .82), SCREEN) for x in (.24, .6))]),
         "Television": Shape((1.1, 0.78, 0.28), "plastic metal", [
             box(y=(.14, 1), z=(.4, .58)), box((.03, .97), (.18, .96), (.5, .595), SCREEN),
-            box((.45, .55), (0, .2), (.3, .5)), box((.3, .7), (0, .03))]),
+            box((.45, .55), (0, .2), (.3, .5)), box((.33, .67), (0, .02), (.25, .75))]),
         "Desktop": Shape((0.7, 0.55, 0.45), "plastic metal", [
             box((.1, .9), (.25, 1), (.1, .18)), box((.13, .87), (.3, .96), (.15, .19), SCREEN),
             box((.44, .56), (0, .3), (0, .12)), box((.15, .85), (0, .03), (.6, .95), ACCENT)]),
