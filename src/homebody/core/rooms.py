@@ -61,6 +61,6 @@ class Room(Struct, frozen=True):
     fixtures: tuple[Fixture, ...]
     floor_level: float = 0.0
     models: dict[str, Model] = {}
-    """By `Item.model`, else by class. Other items have their class's usual size, and stand on their position."""
+    """By `Item.model`, else by class. Other items have the usual size, and stand on their position."""
     known_cells: tuple[Cell, ...] = ()
     """Walkable whatever the geometry says. The cells that the geometry leaves clear are added to them."""

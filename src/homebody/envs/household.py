@@ -158,9 +158,8 @@ class HouseholdEnv(gymnasium.Env[Frames, Any]):
     def _pixels(self, mask: ArrayLike) -> Mask:
         pixels = np.asarray(mask)
         if pixels.shape != (self.size, self.size) or pixels.dtype.kind not in "biuf":
-            raise HomebodyError(
-                f"The mask is {pixels.dtype} of shape {pixels.shape}: pass {self.size} x {self.size} booleans."
-            )
+            found = f"{pixels.dtype} of shape {pixels.shape}"
+            raise HomebodyError(f"The mask is {found}: pass {self.size} x {self.size} booleans.")
         return np.ascontiguousarray(pixels, np.bool_)
 
     def _judge(self) -> None:

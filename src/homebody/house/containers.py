@@ -13,11 +13,11 @@ FRIDGE_SHELVES = (0.3, 0.48, 0.66, 0.8)
 MICROWAVE_PANEL = 0.2
 """The share of the width beside the door."""
 OPENING_ANGLE = 90.0
-DRAWER_TRAVEL, LONGEST_TRAVEL = 0.8, 0.36
+DRAWER_TRAVEL, LONGEST_TRAVEL = 0.85, 0.38
 
 
 def build_container(fixture: Fixture, owner: int, colours: Colours, carcass: Solid) -> Built:
-    """`carcass` gives the owner and colours of a cabinet's or drawer's outside, which THOR leaves unlabelled."""
+    """`carcass` has the owner and colours of a cabinet's or drawer's outside, unlabelled in THOR."""
     whole, cls = box_of(fixture), fixture.cls
     own, wall = whole.own, WALL[cls]
     shell = own._replace(z1=own.z1 - DOOR_THICKNESS[cls])
@@ -39,7 +39,7 @@ def build_container(fixture: Fixture, owner: int, colours: Colours, carcass: Sol
     else:
         _add_interior(built, whole.part(inside), owner, colours)
         _add_doors(built, whole, front, owner, colours)
-        built.cavity = whole.part(inside.grown(0.002, 0.002, 0.002)._replace(z1=own.z1))
+    built.cavity = whole.part(inside.grown(0.002, 0.002, 0.002)._replace(z1=own.z1))
     return built
 
 

@@ -8,7 +8,7 @@ from homebody.core.jit import jit
 
 @jit
 def best_overlap(instance: Labels, mask: Mask, eligible: Mask) -> int:
-    """The eligible instance with the highest IoU, or 0. Ties go to the larger intersection, then the first met."""
+    """The eligible instance with the highest IoU, or 0. Ties go to the larger overlap, then the first met."""
     shared, order = np.zeros(len(eligible), np.int64), np.empty(len(eligible), np.int64)
     met = total = 0
     for y in range(len(mask)):

@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 
 from homebody.core.classes import PORTABLE
-from homebody.core.ids import Point
 from homebody.core.rooms import Model
 from homebody.core.surveys import Survey, SurveyedObject
 from homebody.house.catalogue import usual_size

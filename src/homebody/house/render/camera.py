@@ -83,7 +83,7 @@ class Camera:
         return np.asarray(self.frames(("depth",))["depth"], np.float32)
 
     def _reserve_slots(self, *tables: Floats) -> None:
-        # Slots take bits from depth, so there are no more than the faces need, with some for a change of mesh.
+        # Slots take bits from depth, so there are only enough for the faces and for a change of mesh.
         ranges = meshes().ranges
         counts = ranges[:, 3] - ranges[:, 2]
         faces = sum(int(counts[bodies[:, MESH].astype(np.intp)].sum()) for bodies in tables)

@@ -108,7 +108,7 @@ def paint_block(
     owners: Any,
     has_owners: Any,
 ) -> None:
-    """Write eight pixels from looks[key & mask]: red, green and blue in bytes 0 to 2, the owner in 4 and 5."""
+    """Write eight pixels from looks[key & mask]: the colour in bytes 0 to 2, the owner in 4 and 5."""
     found = _looks(builder, keys, looks, mask, pixel)
     with builder.if_then(has_rgb):
         octets = builder.bitcast(builder.trunc(found, _vector(32)), _vector(8, 4 * LANES))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +59,7 @@ def _faces(part: Part, first: int) -> list[list[int]]:
     sides = len(part.rings[0])
     rings = [list(range(first + ring * sides, first + (ring + 1) * sides)) for ring in range(len(part.rings))]
     polygons = [rings[0][::-1], rings[-1]]
-    for low, high in zip(rings, rings[1:], strict=False):
+    for low, high in pairwise(rings):
         polygons += [[low[side - 1], low[side], high[side], high[side - 1]] for side in range(sides)]
     order = 1 if _winds_outwards(part) != part.inward else -1
     faces = [[part.tone, len(each), *each[::order], *[0] * (MOST_CORNERS - len(each))] for each in polygons]

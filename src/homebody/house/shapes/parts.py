@@ -7,6 +7,7 @@ A coordinate is a share of the object's box: x from 0 to 1 across, y upwards, z 
 import math
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 
@@ -129,7 +130,7 @@ def tube(path: Sequence[Sequence[Coordinate]], thickness: float, tone: Tone = To
     """Square bars, `thickness` centimetres across, from point to point."""
     points = [tuple(map(_length, point)) for point in path]
     bars = []
-    for ends in zip(points, points[1:], strict=False):
+    for ends in pairwise(points):
         along = max(range(3), key=lambda axis: abs(ends[0][axis].share - ends[1][axis].share))
         rings = []
         for end in ends:
