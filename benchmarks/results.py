@@ -24,7 +24,7 @@ from homebody.core.tasks import TaskType
 from homebody.evaluation.folders import SUMMARY, load_run
 from homebody.evaluation.metrics import METRICS
 from homebody.evaluation.provenance import code_digest, usable_cores
-from homebody.evaluation.records import Cause
+from homebody.evaluation.records import Cause, Ending
 from homebody.evaluation.runs import BACKEND, Run, compare, percent, with_interval
 from homebody.evaluation.suites import hides_its_object
 
@@ -299,6 +299,9 @@ def main() -> None:
     code = code_digest()
     if stale := sum(run.manifest.code != code for run in runs.values()):
         print(f"{stale} of {len(runs)} runs are of other code: --current repeats them.", file=sys.stderr)
+    for run in runs.values():
+        if raised := sum(record.ending is Ending.RAISED for record in run.records):
+            print(f"The agent raised in {raised} episodes: homebody eval show {run.folder}", file=sys.stderr)
     print(report(runs, history))
 
 

@@ -65,3 +65,8 @@ def test_pairing_finds_a_gain_that_separate_intervals_hide():
     gain = differences(first, second[::-1])["sr"]
     assert gain.value == pytest.approx(0.05)
     assert 0 < gain.low < gain.value < gain.high < 0.1
+
+
+def test_two_runs_that_agree_everywhere_do_not_prove_that_there_is_no_gain():
+    same = outcomes([n < 5 for n in range(10)])
+    assert differences(same, same)["sr"] == pytest.approx((0, -0.3085, 0.3085), abs=1e-4)

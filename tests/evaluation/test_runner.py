@@ -92,6 +92,15 @@ def test_results_do_not_depend_on_the_number_of_workers():
     assert outcomes(alone) != outcomes(homebody.evaluate(WANDERER, "house", limit=4, seed=1))
 
 
+@pytest.mark.parametrize("agent", ["film-active", "steward"])
+def test_an_episode_of_a_shipped_agent_does_not_depend_on_those_before_it(agent):
+    after_others, alone = (
+        homebody.evaluate(agent, "house", perception="noisy", episodes=episodes)
+        for episodes in (["test-1", "test-2", "test-3"], ["test-3"])
+    )
+    assert outcomes(after_others)[-1:] == outcomes(alone)
+
+
 @pytest.mark.parametrize("agent", [WANDERER, "expert"])
 def test_a_stored_run_replays_step_for_step(agent):
     homebody.evaluate(agent, "house", limit=3, out="run")

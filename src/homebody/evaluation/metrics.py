@@ -33,7 +33,8 @@ def differences(first: Sequence[Record], second: Sequence[Record]) -> dict[str, 
     """The second's scores less the first's, over the same episodes. Both get the same resamples."""
     before, after = _trajectory_sums(first), _trajectory_sums(second)
     change = _ratios(after.sum(axis=0)) - _ratios(before.sum(axis=0))
-    return _estimates(change, _resampled(after) - _resampled(before))
+    estimates = _estimates(change, _resampled(after) - _resampled(before))
+    return {name: _widened(estimate, len(before), least=-1) for name, estimate in estimates.items()}
 
 
 def _terms(record: Record) -> list[tuple[float, float]]:
@@ -71,10 +72,10 @@ def _estimates(values: Doubles, resampled: Doubles) -> dict[str, Estimate]:
     return {name: Estimate(*row) for name, row in zip(METRICS, rows, strict=True)}
 
 
-def _widened(estimate: Estimate, trajectories: int) -> Estimate:
+def _widened(estimate: Estimate, trajectories: int, least: float = 0) -> Estimate:
     """Where all trajectories agree, a bootstrap claims certainty. Allow for a share that none has shown."""
     if not np.isclose(estimate.low, estimate.high):
         return estimate
     unseen = 1 - TAIL ** (1 / trajectories)
     value = estimate.value
-    return Estimate(value, value * (1 - unseen), value + (1 - value) * unseen)
+    return Estimate(value, value + (least - value) * unseen, value + (1 - value) * unseen)
