@@ -1,8 +1,13 @@
+from random import Random
+
 import numpy as np
 import pytest
 
 from homebody.core.camera import Pose
+from homebody.house.generator import generate_episode
+from homebody.house.scene import Scene
 from homebody.perception.view import View
+from homebody.training.perception.tours import tour
 
 
 @pytest.fixture
@@ -19,3 +24,13 @@ def view_of():
         return View(rgb, np.full((size, size), 2, np.float32), instance, ids, classes, Pose(*pose))
 
     return make
+
+
+@pytest.fixture(scope="session")
+def house_views():
+    """Of generated rooms whose seeds training never draws."""
+    views = []
+    for seed in range(8):
+        room, episode = generate_episode(seed)
+        views += tour(Scene(room), episode, Random(seed))
+    return views

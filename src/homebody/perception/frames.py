@@ -7,10 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from homebody.core.camera import HIGHEST_LOOK, LOOK_STEP, LOWEST_LOOK, Pose
+from homebody.core.camera import Pose
 from homebody.core.classes import CLASS_INDEX
 from homebody.core.errors import HomebodyError
 from homebody.core.files import atomic_path
+from homebody.perception.learned.lines import HORIZONS
 from homebody.perception.view import View
 
 VERSION = 1
@@ -97,6 +98,6 @@ def _fault(
         return (
             f"the class {unknown[0]!r} is not in homebody.core.classes.CLASSES, so give its pixels instance 0"
         )
-    if horizon not in range(HIGHEST_LOOK, LOWEST_LOOK + 1, LOOK_STEP):
-        return f"the horizon is {horizon}, and must be a multiple of {LOOK_STEP} from {HIGHEST_LOOK} to {LOWEST_LOOK}"
+    if horizon not in HORIZONS:
+        return f"the horizon is {horizon}, and must be one of {', '.join(map(str, HORIZONS))}"
     return ""

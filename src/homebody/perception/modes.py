@@ -1,5 +1,7 @@
 """The perception modes, by name."""
 
+from pathlib import Path
+
 from homebody.core.errors import HomebodyError
 from homebody.perception.detector import DetectorPerceiver, import_detector
 from homebody.perception.learned.detector import LearnedDetector
@@ -11,13 +13,14 @@ MODES = ("oracle", "noisy", "learned")
 
 
 def make_perceiver(mode: str, seed: int = 0) -> Perceiver:
-    """`mode` is one of MODES, or `module:Class` for a detector of your own."""
+    """`mode` is one of MODES, `learned:FOLDER` for your own weights, or `module:Class` for your detector."""
     if mode == "oracle":
         return OraclePerceiver()
     if mode == "noisy":
         return NoisyPerceiver(seed)
-    if mode == "learned":
-        return DetectorPerceiver(LearnedDetector())
+    name, _, folder = mode.partition(":")
+    if name == "learned":
+        return DetectorPerceiver(LearnedDetector(Path(folder).expanduser() if folder else None))
     if ":" in mode:
         return DetectorPerceiver(import_detector(mode))
     raise HomebodyError(f"Unknown perception mode {mode!r}: use {', '.join(MODES)} or module:Class.")

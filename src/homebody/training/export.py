@@ -1,6 +1,9 @@
 """Trained networks in the form that runs without torch."""
 
-from collections.abc import Sequence
+import logging
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import onnx
@@ -20,15 +23,16 @@ def export_onnx(
     `metadata` is for the format's version and the like; onnxruntime gives it back as `custom_metadata_map`.
     With `any_length`, the first axis of each input may differ from the example's, which must be 2 or more.
     """
-    program = torch.onnx.export(
-        model.eval(),
-        tuple(example.values()),
-        input_names=list(example),
-        output_names=list(outputs),
-        dynamic_shapes=[{0: torch.export.Dim.DYNAMIC} for _ in example] if any_length else None,
-        dynamo=True,
-        verbose=False,
-    )
+    with _hushed():
+        program = torch.onnx.export(
+            model.eval(),
+            tuple(example.values()),
+            input_names=list(example),
+            output_names=list(outputs),
+            dynamic_shapes=[{0: torch.export.Dim.DYNAMIC} for _ in example] if any_length else None,
+            dynamo=True,
+            verbose=False,
+        )
     assert program is not None
     proto = program.model_proto
     for node in proto.graph.node:
@@ -36,3 +40,16 @@ def export_onnx(
     del proto.graph.metadata_props[:]
     onnx.helper.set_model_props(proto, metadata)
     onnx.save(proto, path)
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """The exporter warns that torchvision is missing, and about torch's own deprecations."""
+    logger = logging.getLogger("torch.onnx")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings(action="ignore", category=FutureWarning):
+            yield
+    finally:
+        logger.setLevel(level)

@@ -1,4 +1,4 @@
-"""What the object classifier reads about each group of regions: a crop, its size in metres, and its context."""
+"""What the object classifier reads about each group of regions: a crop, its size, and its context."""
 
 import math
 from typing import NamedTuple
@@ -30,7 +30,7 @@ from homebody.perception.learned.regions import (
 
 CROP = 24
 SLENDER = 3.0
-"""An object this many times as long as it is wide is cropped along its own axes, which keeps a fork's tines."""
+"""An object this many times as long as wide is cropped along its own axes, which keeps a fork's tines."""
 
 
 class Candidates(NamedTuple):

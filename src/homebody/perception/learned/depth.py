@@ -1,7 +1,7 @@
 """Depth as one plane for each region, placed so that regions meet where the network says they touch.
 
-A region's nearness is the logarithm of the inverse depth at its centroid. Inverse depth is linear over a plane,
-and a region's slope is its relative change for each pixel to the right and down.
+A region's nearness is the logarithm of the inverse depth at its centroid. Inverse depth is linear over a
+plane, and a region's slope is its relative change for each pixel to the right and down.
 """
 
 import numpy as np

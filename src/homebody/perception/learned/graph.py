@@ -93,7 +93,7 @@ def _borders(runs: Ints, touching: Ints, of_run: Ints, regions: Floats, tints: F
             out[X] = out[FOOT_X] = regions[smaller, X]
             out[Y] = out[FOOT_Y] = regions[smaller, Y]
             out[XX] = out[YY] = 1
-    return pairs[:count], sums.astype(np.float32)
+    return pairs[:count].copy(), sums.astype(np.float32)
 
 
 @jit

@@ -42,7 +42,7 @@ def lay_out(graph: Graph, reading: Reading) -> Layout:
 
 @jit
 def _agglomerate(kept: np.ndarray, pairs: Ints, affinities: Floats) -> Ints:
-    """Join groups, the surest pair first, wherever all the log odds between two groups add up to more than 0."""
+    """Join groups, the surest pair first, wherever the log odds between two groups add up to more than 0."""
     count = len(kept)
     odds = np.zeros((count, count), np.float32)
     for pair in range(len(pairs)):

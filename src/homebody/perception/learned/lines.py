@@ -59,7 +59,7 @@ def _same_edge(runs: Ints, a: int, b: int) -> bool:
 def _trace(runs: Ints, below: Ints, run: int) -> tuple[int, float, float, float, float]:
     """Follow an edge down to its first bend, using up its links.
 
-    Returns its rows, its centre from the frame's middle, its slope in x per y, and the variance about that line.
+    Returns its rows, its centre from the frame's middle, its slope in x per y, and its scatter about that.
     """
     count, least, most = 0, FRAME_SIZE, -FRAME_SIZE
     x = y = xx = xy = yy = 0.0

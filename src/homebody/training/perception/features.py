@@ -1,4 +1,4 @@
-"""From measurements in pixels to the networks' inputs. This is exported with them, so it runs without torch."""
+"""From measurements in pixels to the networks' inputs. It is exported with them, to run without torch."""
 
 import torch
 from torch import Tensor

@@ -90,8 +90,8 @@ class ObjectRecipe(Recipe):
 
     def card(self) -> Card:
         summary = (
-            "The second network of the `learned` perception mode. It names each group of regions from a crop, "
-            "its size in metres and the first network's embeddings, so it works only with that network."
+            "The second network of the `learned` perception mode. It names each group of regions from a "
+            "crop, its size in metres and the first network's embeddings, so it works only with that network."
         )
         return Card(summary, self._footage.description)
 
@@ -105,8 +105,6 @@ def _table(views: Iterable[View], regions: Network) -> Batch:
     """The candidates of all the views with their classes."""
     rows = [(*found[0], found[1]) for view in views if (found := object_examples(view, regions))]
     if not rows:
-        raise HomebodyError(
-            "The region network finds no object in the frames: train on more, or for more --epochs."
-        )
+        raise HomebodyError("The region network finds no object: train on more frames, or more --epochs.")
     tensors = (torch.from_numpy(np.concatenate(column)) for column in zip(*rows, strict=True))
     return dict(zip((*Candidates._fields, "classes"), tensors, strict=True))

@@ -44,7 +44,7 @@ class PerceptionSettings(LoopSettings, frozen=True, kw_only=True):
 
 
 def train(settings: PerceptionSettings) -> Trained:
-    """The two networks of the `learned` perception mode. Each frame takes about 50 kB of memory."""
+    """The two networks of the `learned` perception mode. Each frame takes about 60 kB of memory."""
     if not (settings.alfred_frames or settings.generated_frames or settings.frames):
         raise HomebodyError("There are no frames: give --alfred-frames, --generated-frames or --frames.")
     regions = fit(RegionRecipe(_footage(settings, "regions")), _stage(settings, "regions"))

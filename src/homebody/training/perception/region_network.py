@@ -190,7 +190,7 @@ class RegionNetwork(nn.Module):
 
 
 def _evidence(value: Tensor, error: Tensor, trust: Tensor) -> Tensor:
-    """Neighbours err together, so the weight is learned through the solution, and not set by the error alone."""
+    """Neighbours err together, so the weight is learned through the solution, not set by the error alone."""
     return torch.cat([value, error, (4 * (trust / 2).tanh()).exp() / error.detach() ** 2], 1)
 
 

@@ -183,7 +183,7 @@ def _spread(slopes: Tensor, regions: Tensor) -> Tensor:
 
 
 def _surprise(missed: Tensor, error: Tensor) -> Tensor:
-    """The negative log likelihood under a Laplace distribution, with heavier tails so that training stays calm."""
+    """The negative log likelihood under a Laplace distribution, with heavier tails to keep training calm."""
     return 20 * (missed / error / 20).log1p() + error.log()
 
 
