@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+from scipy.ndimage import binary_dilation
 
 from homebody.core.arrays import Colour, Mask
 from homebody.core.camera import FRAME_SIZE
@@ -16,7 +17,7 @@ SUFFIXES = (".gif", ".webp", ".png")
 MOST_FRAMES = 600
 """Beyond it, every other frame of walking is dropped, which bounds memory and the file's size."""
 _MARGIN, _LINE = 8, 30
-_PAPER, _INK, _TARGET = (28, 30, 36), (240, 240, 240), np.array((60, 255, 120))
+_PAPER, _INK, _TARGET = (28, 30, 36), (240, 240, 240), np.array((60, 255, 120), np.uint8)
 _WALK_MS, _LINGER_MS, _END_MS = 120, 700, 2500
 
 
@@ -38,9 +39,9 @@ class Video:
     def add(
         self, view: Colour, target: Mask | None, chart: Colour, title: str, step: str, linger: bool
     ) -> None:
-        """`target` is tinted in the view."""
+        """`target` is outlined in the view."""
         if target is not None:
-            view = np.where(target[..., None], (view + _TARGET) // 2, view).astype(np.uint8)
+            view = np.where((binary_dilation(target, iterations=2) & ~target)[..., None], _TARGET, view)
         frame = Image.new("RGB", (2 * PANEL + 3 * _MARGIN, PANEL + 2 * _LINE), _PAPER)
         frame.paste(Image.fromarray(view), (_MARGIN, _LINE))
         frame.paste(Image.fromarray(chart), (PANEL + 2 * _MARGIN, _LINE))

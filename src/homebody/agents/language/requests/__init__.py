@@ -5,9 +5,10 @@ The learned parser always answers, which suits a benchmark. A robot that is told
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise, product
+from itertools import product
 from typing import NamedTuple
 
+from homebody.agents.language.requests.chores import paired
 from homebody.agents.language.requests.clauses import ClauseReader, NotUnderstoodError
 from homebody.agents.language.requests.idioms import plain_words
 from homebody.agents.language.requests.lexicon import Part, Word, lexicon, vocabulary
@@ -82,13 +83,11 @@ def _read(typed: Sequence[str], is_question: bool) -> Request:
     reader = ClauseReader(words)
     is_order = not is_question and any(Part.PLEASE in word.parts for word in words)
     meaning = Interpreter(reader.clauses, is_order)
-    chores = tuple(chore.tasks() for chore in meaning.chores)
+    chores = tuple(chore.tasks() for chore in paired(meaning.chores))
     if not chores:
         raise NotUnderstoodError("That names no chore")
     if len(chores) > MAX_CHORES:
         raise NotUnderstoodError(f"A request has at most {MAX_CHORES} chores: split it up")
-    if any(first == second for first, second in pairwise(chores)):
-        raise NotUnderstoodError('That asks for the same chore twice: say "two", as in "two forks"')
     ignored = ", ".join(f'"{text}"' for text in dict.fromkeys([*reader.ignored, *meaning.ignored, *asides]))
     return Request(chores, (*([f"Ignored {ignored}."] if ignored else []), *meaning.notes))
 

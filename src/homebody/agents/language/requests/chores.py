@@ -1,6 +1,7 @@
 """What is to become of one thing, and the tasks of ALFRED that this amounts to."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 from homebody.agents.language.names import name_of, plural_of
@@ -63,3 +64,19 @@ class Chore:
         if len(types) > 1:
             raise NotUnderstoodError(f"No one chore combines {' and '.join(types)}: ask for one of them")
         return next(iter(types.values()), TaskType.PLACE)
+
+
+def paired(chores: Sequence[Chore]) -> list[Chore]:
+    """A fork and then another fork for one place are two forks: as chores of their own, one fork would do."""
+    joined: list[Chore] = []
+    for chore in chores:
+        last = joined[-1] if joined else None
+        if last is None or vars(replace(last, count=chore.count)) != vars(chore):
+            joined.append(chore)
+        elif last.count == chore.count == 1:
+            joined[-1] = replace(last, count=2)
+        else:
+            raise NotUnderstoodError(
+                f"Homebody moves one or two of a thing: ask for fewer {plural_of(last.name)}"
+            )
+    return joined

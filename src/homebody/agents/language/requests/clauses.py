@@ -106,8 +106,9 @@ class ClauseReader:
         clause, parts = self.clauses[-1], self._parts()
         if self._at_verb(0, opening=clause.is_empty):
             self._verb()
-        elif Part.TO in parts and self._words[self._next].text == "to" and self._at_verb(1, opening=False):
+        elif Part.TO in parts and self._at_purpose():
             self._take()
+            self._verb()
         elif parts & _PREPOSITIONS:
             self._phrase(clause)
         elif parts & {*_NOMINAL, Part.IT, Part.THEM}:
@@ -123,6 +124,11 @@ class ClauseReader:
         if not parts & VERBS:
             return False
         return opening or not parts & _NOMINAL or bool(self._parts(ahead + 1) & {*_DETERMINERS, Part.IT})
+
+    def _at_purpose(self) -> bool:
+        """As in "put it in the fridge to cool"."""
+        ends = Part.THING not in self._parts(1) and not self._parts(2) & _NOMINAL
+        return self._words[self._next].text == "to" and self._at_verb(1, opening=ends)
 
     def _verb(self) -> None:
         word, clause = self._take(), self.clauses[-1]

@@ -22,6 +22,10 @@ _IDIOMS = (
      r"get \2 \4 ,"),
     (r"\b(is|are|its|looks|has gone|went) (so |too |really |all |a bit |getting )?"
      r"(dirty|filthy|greasy|sticky|rotten|bad|stale|old|empty|broken|mouldy|moldy)\b", ""),
+    (r"\b(you|youve|you have) (heat|wash|chill|cool|clean|cook|warm)ed\b", r"\1 \2"),
+    (r"\b(you|youve|you have) (rinse|slice|microwave|nuke)d\b", r"\1 \2"),
+    (r"\blet ([a-z ]{1,30}?) (cool|chill|warm|heat|soak)\b", r"\2 \1"),
+    (r"\b(take|have|get) an? (\w+ )?look at\b", "look at"),
     (r"\b(light|glow) (of|from) ", "light by "),
     (r"\b(lamps?) light\b", r"\1"),
     (r"\b(lamp|light) (turned|switched) on\b", r"\1"),

@@ -7,7 +7,7 @@ from homebody.agents.language.names import name_of
 from homebody.agents.language.requests.chores import APPLIANCES, Chore
 from homebody.agents.language.requests.clauses import Clause, Mention, NotUnderstoodError, Phrase
 from homebody.agents.language.requests.lexicon import Part
-from homebody.core.classes import CONTAINERS, KNIVES, MOVABLE_RECEPTACLES, PORTABLE
+from homebody.core.classes import KNIVES, MOVABLE_RECEPTACLES, PORTABLE
 
 _TREATMENTS = frozenset({*APPLIANCES, Part.SLICE, Part.TOAST})
 _MOVES = frozenset({Part.PUT, Part.THROW, Part.DISCARD})
@@ -18,6 +18,12 @@ _FITTINGS = frozenset(
 _FURNITURE = frozenset(
     ["CoffeeTable", "CounterTop", "Desk", "DiningTable", "Dresser", "SideTable", "TVStand"]
 )
+
+
+_TOOLS: dict[Part | None, frozenset[str]] = {
+    Part.SLICE: KNIVES,
+    Part.WASH: frozenset({"Cloth", "DishSponge", "ScrubBrush", "SoapBar", "SoapBottle"}),
+}
 
 
 class Interpreter:
@@ -123,6 +129,10 @@ class Interpreter:
         if not mention.classes:
             if not self._focus:
                 raise NotUnderstoodError(f'Cannot tell what "{mention.text}" means: name the thing')
+            if not mention.definite and not mention.states and self._focus[-1].places:  # "Another one".
+                return [
+                    self._add(replace(self._focus[-1], states=set(self._focus[-1].states), places=()), clause)
+                ]
             idle = [chore for chore in self.chores if chore.states and not (chore.places or chore.lamps)]
             several = idle if len(idle) > len(self._focus) and clause.objects else self._focus
             found = several if mention.count is None else self._focus[-1:]
@@ -201,7 +211,8 @@ class Interpreter:
             ):
                 continue
             elif phrase.preposition is Part.WITH and mention and not mention.is_fixed:
-                if clause.verb is Part.SLICE and KNIVES.intersection(mention.classes):
+                if _TOOLS.get(clause.verb, frozenset()).intersection(mention.classes):
+                    self.ignored += [phrase.text] if clause.verb is Part.WASH else []
                     continue
                 if (rest and phrase is clause.phrases[-1]) or len(self._focus) > 1:
                     raise _unplaced(phrase)
@@ -320,7 +331,7 @@ def _completed(clauses: Sequence[Clause], is_order: bool) -> list[Clause]:
                 and not (directed or shares)
             ):
                 clause.verb = Part.TAKE  # "The mug on the desk, wash it".
-            elif previous and shares:
+            elif previous and shares and clause.objects[0].classes:
                 clause.verb, clause.word = previous.verb, previous.word
                 clause.phrases = clause.phrases or list(previous.phrases)
             else:

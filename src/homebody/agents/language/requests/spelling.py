@@ -22,6 +22,7 @@ _USUAL_SLIPS = {
     "shelfs": "shelves",
     "pleas": "please",
     "da": "the",
+    "self": "shelf",
     "w": "with",
 }
 
