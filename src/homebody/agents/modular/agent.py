@@ -7,10 +7,12 @@ import numpy as np
 
 from homebody.agents.language.hints import Hints
 from homebody.agents.language.parser import Parser, Reading
+from homebody.agents.modular.agenda import Agenda
 from homebody.agents.modular.approach.aims import Approach
 from homebody.agents.modular.approach.blob import BlobApproach
 from homebody.agents.modular.approach.stance import StanceApproach
 from homebody.agents.modular.config import Config
+from homebody.agents.modular.finder import Finder
 from homebody.agents.modular.picture import draw_map
 from homebody.agents.modular.policy import Policy
 from homebody.agents.modular.readings import Readings
@@ -55,23 +57,19 @@ class Modular:
             if config.search == "prior"
             else GoalSearch(robot, config, self._rng)
         )
-        self._policy = Policy(
-            robot, self._skills, approach, searcher, Readings(readings, chances, config), config
-        )
-        self._commands = self._policy.run()
+        self._agenda = agenda = Agenda(readings[0].task, config)
+        finder = Finder(robot, self._skills, approach, searcher, agenda, config)
+        weighed = Readings(readings, chances, config)
+        self._commands = Policy(robot, self._skills, approach, finder, agenda, weighed, config).run()
 
     def act(self, observation: Observation) -> Command:
         self.robot.see(observation)
         return next(self._commands, Command(Action.Stop))
 
     def plan(self) -> Plan:
-        policy = self._policy
-        subtasks = policy.subtasks.copy()
-        if policy.errand:
-            subtasks.insert(policy.done, policy.errand)
-        target = subtasks[policy.done].name if policy.done < len(subtasks) else ""
-        return Plan(policy.task, tuple(map(str, subtasks)), policy.done, target)
+        return self._agenda.plan()
 
     def draw_map(self, size: int) -> Colour:
-        present = self._policy.subtasks[self._policy.done :][:1]
-        return draw_map(self.robot, present[0].classes if present else frozenset(), size)
+        return draw_map(
+            self.robot, frozenset() if self._agenda.finished else self._agenda.present.classes, size
+        )

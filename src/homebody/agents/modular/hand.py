@@ -1,6 +1,6 @@
 """What the robot holds, and which part of the picture that hides."""
 
-from collections import Counter
+from collections import defaultdict
 
 import numpy as np
 from scipy.ndimage import binary_dilation
@@ -22,11 +22,11 @@ class Hand:
         self.pixels: Mask = np.zeros((0, 0), np.bool_)
         """The held thing's outline, which stays where it is in the picture."""
         self.samples: Mask = np.zeros((SAMPLES, SAMPLES), np.bool_)
-        self.labels: Counter[str] = Counter()
+        self.labels: defaultdict[str, float] = defaultdict(float)
         """The summed scores of what the detector has called it."""
 
     def grasp(self, changed: Mask, depth_before: Floats, depth: Floats) -> None:
-        self.full, self.labels = True, Counter()
+        self.full, self.labels = True, defaultdict(float)
         self.pixels = changed & (depth < np.minimum(0.9 * depth_before, _LONGEST_HOLD))
         self.samples = binary_dilation(sampled(self.pixels), np.ones((3, 3), np.bool_))
 
@@ -44,3 +44,8 @@ class Hand:
     def read(self, sightings: Records) -> None:
         for cls, score in sightings[["cls", "score"]][sightings["held"]].tolist():
             self.labels[WHOLE_OF.get(CLASSES[cls], CLASSES[cls])] += score
+
+    def looks_unlike(self, classes: frozenset[str]) -> bool:
+        """Whether several views agree that the held thing is of none of these classes."""
+        right = sum(self.labels[cls] for cls in {WHOLE_OF.get(cls, cls) for cls in classes})
+        return max(self.labels.values(), default=0) > 2.5 + 3 * right

@@ -22,6 +22,8 @@ Steps: TypeAlias = Generator[Command, None, Result]
 
 WALKING_HORIZON = 45
 _BLIND_SHARE = 0.2
+_FIRST_LOOK, _TRAPPED = 8, 16
+"""After so many steps, a robot that can reach fewer cells has started on or between the furniture."""
 
 
 class Robot:
@@ -49,7 +51,10 @@ class Robot:
     def routes(self) -> Routes:
         """From where the robot stands."""
         if self._planned_at != self.steps:
-            self._routes.plan(self.map.floor.costs(self.door_open), self.map.floor.bounds, self.pose)
+            floor = self.map.floor
+            cells = self._routes.plan(floor.costs(self.door_open), floor.bounds, self.pose)
+            if not self.door_open and self.steps > _FIRST_LOOK and cells < _TRAPPED:
+                self._routes.plan(floor.costs_when_trapped(), floor.bounds, self.pose)
             self._planned_at = self.steps
         return self._routes
 

@@ -23,10 +23,10 @@ class Routes:
         self._first = np.zeros((GRID, GRID, 4), np.int32)
         self._bounds: Ints = np.zeros(4, np.int32)
 
-    def plan(self, cost: Floats, bounds: Ints, start: Pose) -> None:
-        """`bounds` may only grow from one call to the next."""
+    def plan(self, cost: Floats, bounds: Ints, start: Pose) -> int:
+        """The number of cells that can be reached. `bounds` may only grow from one call to the next."""
         self._bounds = bounds
-        _relax(self.steps, self._first, cost, bounds, start.i, start.j, start.turn)
+        return _relax(self.steps, self._first, cost, bounds, start.i, start.j, start.turn)
 
     def cost_to(self, goal: Pose) -> float:
         return self.steps.item(goal[:3])
@@ -46,7 +46,7 @@ class Routes:
 
 
 @jit
-def _relax(steps: Floats, first: Ints, cost: Floats, bounds: Ints, i: int, j: int, turn: int) -> None:
+def _relax(steps: Floats, first: Ints, cost: Floats, bounds: Ints, i: int, j: int, turn: int) -> int:
     """Bellman-Ford with a queue, which beats a heap where nearly every step costs the same."""
     steps[bounds[0] : bounds[2], bounds[1] : bounds[3]] = np.inf
     capacity = 4 * (bounds[2] - bounds[0]) * (bounds[3] - bounds[1]) + 1
@@ -77,6 +77,7 @@ def _relax(steps: Floats, first: Ints, cost: Floats, bounds: Ints, i: int, j: in
                 waiting[to_i, to_j, to_turn] = True
                 queue[tail, 0], queue[tail, 1], queue[tail, 2] = to_i, to_j, to_turn
                 tail = tail + 1 if tail + 1 < capacity else 0
+    return int(np.isfinite(steps[bounds[0] : bounds[2], bounds[1] : bounds[3], 0]).sum())
 
 
 @jit

@@ -31,6 +31,8 @@ class Skills:
         """What the last thing was put in or on."""
         self.placed: Aim | None = None
         """That thing, if it showed afterwards."""
+        self.known_before_put = 0
+        """How many objects were remembered then."""
         self.sliced: Aim | None = None
 
     @property
@@ -38,7 +40,7 @@ class Skills:
         assert self.receptacle
         if self.placed:
             return Place(self.placed.centre, 0.12 + 4 * self._robot.map.error)
-        return Place(self.receptacle.centre, 0.6)
+        return Place(self.receptacle.centre, 0.7)
 
     def take(self, aim: Aim) -> Steps[bool]:
         worked = yield from self._robot.do(Action.PickupObject, aim.mask)
@@ -57,18 +59,14 @@ class Skills:
         return worked
 
     def put(self, aim: Aim) -> Steps[bool]:
-        """Opens a container first, and leaves it open."""
-        robot, mask = self._robot, aim.mask
-        if aim.cls in CONTAINERS:
-            if not (self.door and self.door.closed is aim):
-                yield from self.shut()
-                if robot.pose != aim.pose or not (yield from self.open(aim)):
-                    return False
-            assert self.door
-            mask = self.door.opened
-        worked = yield from robot.do(Action.PutObject, mask)
+        """A container has to be open."""
+        mask = self.door.opened if self.door and self.door.closed is aim else aim.mask
+        self.known_before_put = len(self._things)
+        worked = yield from self._robot.do(Action.PutObject, mask)
         if worked:
             self.receptacle, self.placed = aim, self._find_placed()
+            if self.placed and self.placed.thing >= 0:
+                self.known_before_put = min(self.known_before_put, self.placed.thing)
         return worked
 
     def load(self, vessel: Aim) -> Steps[bool]:
@@ -76,7 +74,8 @@ class Skills:
         if not (yield from self.put(vessel)):
             return False
         # What was put in now hides part of the vessel, and must not be taken for it.
-        yield from self.take(vessel._replace(mask=vessel.mask & ~self._fresh_pixels()))
+        if not (yield from self.take(vessel._replace(mask=vessel.mask & ~self._fresh_pixels()))):
+            self.placed = None
         return True
 
     def run(self, aim: Aim) -> Steps[bool]:
@@ -100,6 +99,21 @@ class Skills:
         self.door = Door(aim, found.mask(int(overlap.argmax())) if sure else robot.changed)
         self._things.all["searched"][list({*same, aim.thing} - {-1})] += 1
         self._things.reveal([*same, aim.thing])
+        return True
+
+    def opened_from_aside(self) -> bool:
+        """Whether the door just opened shows little of the inside. If so, learn which way it faces."""
+        assert self.door
+        robot, aim = self._robot, self.door.closed
+        if aim.thing < 0 or aim.cls == "Drawer" or self._things.all["front"][aim.thing].any():
+            return False
+        deeper = robot.changed & aim.mask & (robot.observation.depth > robot.before.depth + 0.06)
+        side = aim.mask & ~robot.changed
+        if deeper.sum() > (0.3 if aim.cls == "Fridge" else 0.15) * aim.mask.sum() or not side.any():
+            return False
+        rightward = np.nonzero(robot.changed)[1].mean() - np.nonzero(side)[1].mean()
+        self._things.all["front"][aim.thing] = np.sign(rightward) * camera_at(aim.pose)[1]
+        self._things.all["searched"][aim.thing] -= 1
         return True
 
     def shut(self) -> Steps[None]:

@@ -41,6 +41,9 @@ class Want:
     classes: frozenset[str]
     within: Place | None = None
     outside: Place | None = None
+    """Where the first of two things was put."""
+    older_than: int = 0
+    """Objects with a lower number were known before that, and will do wherever they are."""
     thing: int = -1
     """Only this remembered object will do."""
     beside: Doubles | None = None
@@ -50,6 +53,11 @@ class Want:
     """By target: the poses from which it did not show."""
     failures: Counter[int] = field(default_factory=Counter)
     """By target: the actions on it that failed."""
+
+    def allows(self, thing: int, centre: Doubles) -> bool:
+        if self.within and not self.within.holds(centre):
+            return False
+        return thing < self.older_than or not (self.outside and self.outside.holds(centre))
 
     def forgive(self) -> None:
         self.misses.clear()

@@ -114,11 +114,7 @@ class StanceApproach:
     def _worth_trying(self, want: Want, number: int) -> bool:
         if want.misses[number] >= _MOST_MISSES or want.failures[number] >= _MOST_FAILURES:
             return False
-        centre = self._map.things.all["centre"][number]
-        return bool(
-            (not want.within or want.within.holds(centre))
-            and not (want.outside and want.outside.holds(centre))
-        )
+        return want.allows(number, self._map.things.all["centre"][number])
 
     def _patches(self, want: Want, classes: frozenset[str]) -> Records:
         surfaces, eye = self._map.surfaces, camera_at(self._robot.pose)[0]

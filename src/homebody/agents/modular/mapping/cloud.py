@@ -88,14 +88,14 @@ def points_of(mask: Mask, depth: Floats, cloud: Cloud, camera: Camera) -> Double
     return points
 
 
-def lift(depth: Floats, labels: Labels, hand: Mask, camera: Camera) -> Cloud:
+def lift(depth: Floats, labels: Labels, hand: Mask, camera: Camera, correct: bool = True) -> Cloud:
     """`hand` marks the samples that show the held object."""
-    return Cloud(*_lift(depth, labels, hand, camera, focal_length(len(depth))))
+    return Cloud(*_lift(depth, labels, hand, camera, focal_length(len(depth)), correct))
 
 
 @jit
 def _lift(
-    depth: Floats, labels: Labels, hand: Mask, camera: Camera, focal: float
+    depth: Floats, labels: Labels, hand: Mask, camera: Camera, focal: float, correct: bool
 ) -> tuple[Floats, Ints, Ints, Floats, Floats, float]:
     size = len(depth)
     pixel = ((np.arange(SAMPLES) + 0.5) * size / SAMPLES).astype(np.int32)
@@ -109,8 +109,14 @@ def _lift(
             depths[row, column] = 0 if hand[row, column] else depth[pixel[row], pixel[column]]
             sampled_labels[row, column] = labels[pixel[row], pixel[column]]
             ratio[row, column] = depths[row, column] * fall
-    level = _level_ground(ratio, sampled_labels)
-    scale, error = _correction(ratio, level)
+    level, scale, error = (
+        np.zeros((SAMPLES, SAMPLES), np.bool_),
+        np.ones((SAMPLES, SAMPLES), np.float32),
+        -1.0,
+    )
+    if correct:
+        level = _level_ground(ratio, sampled_labels)
+        scale, error = _correction(ratio, level)
     points = np.empty((SAMPLES, SAMPLES, 3), np.float32)
     kinds = np.zeros((SAMPLES, SAMPLES), np.int32)
     for row in range(SAMPLES):

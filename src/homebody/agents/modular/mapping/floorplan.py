@@ -21,6 +21,7 @@ _HEADROOM = 1.8
 _OCCUPIED = 0.35
 """The weighted share of views that must find something solid in a fine cell."""
 _UNSEEN_COST = 0.5
+_SQUEEZE_COST = 30
 _WELL_SEEN = 0.25
 """The weight of one view from 2 m: further off, inexact depth misplaces an edge by too much."""
 _RING = 6
@@ -63,6 +64,11 @@ class FloorPlan:
 
     def costs(self, door_open: bool) -> Floats:
         return np.where(self._behind_door, np.float32(IMPASSABLE), self.cost) if door_open else self.cost
+
+    def costs_when_trapped(self) -> Floats:
+        """Whatever is lower than a wall, and was not run into yet, is worth a try."""
+        worth_a_try = (self.cost >= IMPASSABLE) & (self._known == 0) & (self.top < TALL)
+        return np.where(worth_a_try, _SQUEEZE_COST + 20 * self.top, self.cost)
 
     def unseen_ahead(self, pose: Pose, error: float) -> float:
         """The share of the ground that one step would newly cover and that was never seen well enough."""

@@ -15,6 +15,8 @@ from homebody.core.observations import Observation
 
 _LEAST_ERROR = 0.03
 """Assumed of depth that is not exact, as it is better on the floor, where it is measured, than elsewhere."""
+_SURELY_EXACT = 3
+"""Frames with exact depth, after which a floor that seems too near is taken for a step or a tray."""
 
 
 class RoomMap:
@@ -27,13 +29,13 @@ class RoomMap:
         self.error = 0.0
         """The relative error of the depth."""
         self._min_score = min_score
+        self._exactness = 0
 
     def add(self, observation: Observation, pose: Pose, hand: Mask, new: bool, door_open: bool) -> None:
         """A view that is not `new` has been counted before, and is only measured."""
         found, depth, camera = observation.detections, observation.depth, camera_at(pose)
-        self.cloud = cloud = lift(depth, found.labels, hand, camera)
-        if cloud.error > 0:
-            self.error = max(0.9 * self.error + 0.1 * cloud.error, _LEAST_ERROR)
+        self.cloud = cloud = lift(depth, found.labels, hand, camera, correct=self._exactness < _SURELY_EXACT)
+        self._judge_depth(cloud.error, guessed=bool(len(found) and found.scores.min() < 1))
         self.sightings = sightings = np.zeros(len(found), SIGHTING)
         sightings["cls"] = [CLASS_INDEX[cls] for cls in found.classes]
         sightings["score"], sightings["pixels"] = found.scores, found.pixels
@@ -48,3 +50,13 @@ class RoomMap:
             self.surfaces.add(cloud, sightings, camera)
             if not door_open:
                 self.floor.add(cloud, camera, self.error)
+
+    def _judge_depth(self, floor_error: float, guessed: bool) -> None:
+        """`guessed` says that the detector is unsure of its masks, and so will be of its depth."""
+        if guessed or floor_error > 0:
+            self._exactness = -_SURELY_EXACT if guessed else self._exactness - 1
+            self.error = max(0.9 * self.error + 0.1 * max(floor_error, 0), _LEAST_ERROR)
+        elif floor_error == 0:
+            self._exactness += 1
+        if self._exactness > 0:
+            self.error = 0.0

@@ -24,6 +24,7 @@ THING = np.dtype(
         ("weight", "f8"),  # The inverse variance of the centre.
         ("belief", "f8"),
         ("seen_from", "f8", 3),  # The eye of the view that showed most of it.
+        ("front", "f8", 3),  # The way that its door faces, once opening it has shown that.
         ("pixels", "i4"),
         ("whole", "?"),  # It was once in view uncut.
         ("gone", "?"),  # Taken away, or given up on.
@@ -93,10 +94,10 @@ class Things:
         return covered
 
     def front_of(self, number: int) -> Doubles:
-        """The way that a cabinet or drawer faces, as only its flat front is labelled. Zero if unknown."""
-        thing, front = self.all[number], np.zeros(3)
+        """The way that a container faces, or zero. Of a cabinet or drawer, only the flat front is labelled."""
+        thing, front = self.all[number], self.all["front"][number].copy()
         x, _, z = thing["half"]
-        if CLASSES[thing["cls"]] in ("Cabinet", "Drawer") and min(x, z) < 0.6 * max(x, z):
+        if not front.any() and CLASSES[thing["cls"]] in ("Cabinet", "Drawer") and min(x, z) < 0.6 * max(x, z):
             axis = 0 if x < z else 2
             front[axis] = np.sign(thing["seen_from"][axis] - thing["centre"][axis])
         return front

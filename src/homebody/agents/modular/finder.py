@@ -1,0 +1,117 @@
+"""Looking for a target that is not on the map: in the open, and behind doors."""
+
+import numpy as np
+
+from homebody.agents.modular.agenda import Agenda
+from homebody.agents.modular.approach.aims import Aim, Approach, Want
+from homebody.agents.modular.config import Config
+from homebody.agents.modular.mapping.grid import camera_at, distance_across
+from homebody.agents.modular.robot import Robot, Steps
+from homebody.agents.modular.search.searcher import Searcher
+from homebody.agents.modular.skills import Skills
+from homebody.agents.modular.subtasks import Verb, subtask
+from homebody.core.camera import HIGHEST_LOOK, LOOK_STEP, LOWEST_LOOK
+from homebody.core.classes import CLASSES, CONTAINERS
+
+_FORGIVE_AFTER = 80
+"""Steps of fruitless search, after which targets that were given up get another chance."""
+_MOST_STEPS = 100
+"""On the way to one container."""
+
+
+class Finder:
+    def __init__(
+        self,
+        robot: Robot,
+        skills: Skills,
+        approach: Approach,
+        searcher: Searcher,
+        agenda: Agenda,
+        config: Config,
+    ) -> None:
+        self._robot, self._skills, self._approach, self._searcher = robot, skills, approach, searcher
+        self._agenda, self._config, self._things = agenda, config, robot.map.things
+        self._fruitless = 0
+
+    def restart(self) -> None:
+        self._fruitless = 0
+        self._searcher.restart()
+
+    def look_for(self, want: Want) -> Steps[bool]:
+        """Search a little further. False if the target has to be in one place, and is not."""
+        began = self._robot.steps
+        yield from self._skills.shut()
+        if (container := self._hiding_place(want)) < 0:
+            if want.within:
+                return False
+            container = yield from self._searcher.advance(want, self._agenda.role)
+        if container >= 0:
+            yield from self._search(container, want)
+        self._fruitless += self._robot.steps - began
+        if self._fruitless > _FORGIVE_AFTER:
+            self._fruitless = 0
+            want.forgive()
+        return True
+
+    def open(self, want: Want, aim: Aim) -> Steps[bool]:
+        """Whether the container now stands open, with its inside in view."""
+        skills = self._skills
+        if skills.door and skills.door.closed is aim:
+            return True
+        yield from skills.shut()
+        if self._robot.pose != aim.pose:
+            return False
+        if not (yield from skills.open(aim)):
+            yield from self._approach.failed(want, aim)
+            return False
+        if self._config.approach == "stance" and skills.opened_from_aside():
+            yield from skills.shut()
+            return False
+        return True
+
+    def _hiding_place(self, want: Want) -> int:
+        """The container in which a target was seen, or -1."""
+        for number in self._things.plausible(want.classes, hidden=True).tolist():
+            thing = self._things.all[number]
+            if want.misses[number] < 2 and want.allows(number, thing["centre"]):
+                want.misses[number] += 1
+                return int(thing["inside"])
+        return -1
+
+    def _search(self, number: int, want: Want) -> Steps[None]:
+        """Leaves the door open on a target."""
+        robot, approach, cls = self._robot, self._approach, CLASSES[self._things.all["cls"][number]]
+        self._agenda.errand = errand = subtask(Verb.SEARCH, cls)
+        container, began = Want(errand.verb, errand.classes, thing=number), robot.steps
+        for _ in range(_MOST_STEPS):
+            if robot.steps > began and approach.knows(want):
+                break
+            if robot.odometry.spare_failures < 2 or not approach.knows(container):
+                self._things.all["searched"][number] += 1
+                break
+            aim = yield from approach.advance(container)
+            if aim and cls not in CONTAINERS:  # A box stands open, and was looked into on arrival.
+                self._things.all["searched"][number] += 1
+                break
+            if aim and (yield from self.open(container, aim)):
+                for horizon in self._horizons_to_see(number):
+                    if not approach.knows(want):
+                        yield from robot.look(horizon)
+                break
+        else:
+            self._things.all["searched"][number] += 1
+        if not approach.knows(want):
+            yield from self._skills.shut()
+        self._agenda.errand = None
+
+    def _horizons_to_see(self, container: int) -> list[int]:
+        """Those that show the rest of a tall container, or that give an unreliable detector a second try."""
+        robot, thing = self._robot, self._things.all[container]
+        eye, now = camera_at(robot.pose)[0], robot.pose.horizon
+        drops = eye[1] - thing["centre"][1] + np.array([-0.6, 0.8]) * thing["half"][1]
+        top, bottom = np.degrees(np.arctan2(drops, distance_across(thing["centre"], eye) + 0.1))
+        horizons = [now - LOOK_STEP * k for k in (1, 2, 3) if top < now - LOOK_STEP * (k + 1)]
+        horizons += [now + LOOK_STEP * k for k in (1, 2) if bottom > now + LOOK_STEP * (k + 1)]
+        if robot.map.error and not horizons:
+            horizons = [now + (LOOK_STEP if top + bottom > 2 * now and now < LOWEST_LOOK else -LOOK_STEP)]
+        return [horizon for horizon in horizons if HIGHEST_LOOK <= horizon <= LOWEST_LOOK]
