@@ -1,8 +1,8 @@
-"""The rasteriser's two innermost loops, eight pixels at a time.
+"""The rasteriser's two innermost loops, sixteen pixels at a time.
 
 Numba vectorises neither: most spans are shorter than its unrolled loops, and it does not gather. These are
-LLVM's portable vectors, so they become AVX2, SSE or NEON as the machine allows. After an edit here, touch
-`raster.py`, whose cache does not watch this file.
+LLVM's portable vectors, so they become AVX, SSE or NEON as the machine allows. Numba's cache of `raster.py`
+does not watch this file: edit both, or delete `__pycache__`.
 """
 
 from collections.abc import Callable, Iterable
@@ -13,7 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-LANES = 8
+LANES = 16
 
 
 def _kernel(generate: Callable[..., None]) -> Callable[..., None]:
@@ -59,7 +59,7 @@ def fill_span(
 ) -> None:
     """For i below `count`: keys[start + i] = max(itself, (first + i * step) & ~mask | slot), in 32 bits.
 
-    Reads and writes back up to eight keys past the end.
+    Reads and writes back up to LANES keys past the end.
     """
     lane, steps = _constants(range(LANES)), _repeated(builder, step)
     keep, slots = builder.not_(_repeated(builder, mask)), _repeated(builder, slot)
@@ -87,7 +87,7 @@ def fill_span(
 
 
 def _looks(builder: Any, keys: Any, looks: Any, mask: Any, pixel: Any) -> Any:
-    """The 64-bit looks of eight pixels."""
+    """The 64-bit looks of a block of pixels."""
     found = ir.Constant(_vector(64), ir.Undefined)
     for lane in range(LANES):
         key = builder.load(builder.gep(keys, [builder.add(pixel, pixel.type(lane))]))
@@ -108,7 +108,7 @@ def paint_block(
     owners: Any,
     has_owners: Any,
 ) -> None:
-    """Write eight pixels from looks[key & mask]: the colour in bytes 0 to 2, the owner in 4 and 5."""
+    """Write a block from looks[key & mask]: the colour in bytes 0 to 2, the owner in 4 and 5."""
     found = _looks(builder, keys, looks, mask, pixel)
     with builder.if_then(has_rgb):
         octets = builder.bitcast(builder.trunc(found, _vector(32)), _vector(8, 4 * LANES))

@@ -227,7 +227,7 @@ def _look(bodies: Floats, body: int, tone: int, light: float) -> int:
 def resolve(
     keys: Ints, looks: NDArray[np.int64], pixels: int, rgb: Colour, depth: Floats, owners: Labels
 ) -> None:
-    """Write the channels whose arrays are not empty."""
+    """Write the channels whose arrays are not empty. The last block overlaps the one before it."""
     mask = len(looks) - 1
     if rgb.size or owners.size:
         for pixel in range(0, pixels, LANES):
