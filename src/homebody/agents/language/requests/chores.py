@@ -11,6 +11,8 @@ from homebody.core.classes import MOVABLE_RECEPTACLES, PIECES_OF, RECEPTACLES
 from homebody.core.tasks import Task, TaskType
 
 APPLIANCES = {Part.WASH: "SinkBasin", Part.HEAT: "Microwave", Part.CHILL: "Fridge"}
+_SLICEABLE = [cls for cls, piece in PIECES_OF.items() if piece == f"{cls}Sliced"]
+"""Not the egg, which cracks: ALFRED's goals know only slices."""
 
 
 @dataclass(eq=False)
@@ -35,8 +37,8 @@ class Chore:
     def tasks(self) -> tuple[Task, ...]:
         """One for each way to read its names."""
         task_type, sliced = self._type(), Part.SLICE in self.states
-        if sliced and self.things[0] not in PIECES_OF:
-            foods = ", ".join(map(name_of, PIECES_OF))
+        if sliced and self.things[0] not in _SLICEABLE:
+            foods = ", ".join(map(name_of, _SLICEABLE))
             raise NotUnderstoodError(f"The {self.name} cannot be sliced: Homebody slices {foods}")
         for classes, allowed in ((self.places, RECEPTACLES), (self.vessels, MOVABLE_RECEPTACLES)):
             if classes and classes[0] not in allowed:

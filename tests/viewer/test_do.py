@@ -1,0 +1,116 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import homebody
+from homebody.agents.modular.agent import Modular
+from homebody.core.actions import Action, Command
+from homebody.core.errors import HomebodyError
+from homebody.core.tasks import Task, TaskType
+from homebody.viewer.video import MOST_FRAMES, PANEL, Video
+
+DEMO = "put a heated tomato slice on the table"
+WITHOUT_TORCH = "import sys; sys.modules['torch'] = None; from homebody.cli.main import main; main()"
+
+
+def test_the_demo_needs_no_torch_and_writes_its_video(tmp_path):
+    words = [sys.executable, "-c", WITHOUT_TORCH, "do", DEMO, "--video", "demo.gif"]
+    lines = subprocess.run(
+        words, cwd=tmp_path, capture_output=True, text=True, check=True
+    ).stdout.splitlines()
+    assert lines[0] == "Understood: heat a slice of tomato and put it on the dining table."
+    assert any(line.endswith("slice the tomato") for line in lines)
+    assert any(line.endswith("switch on the microwave") for line in lines)
+    assert lines[-2].startswith("Done in")
+    with Image.open(tmp_path / "demo.gif") as video:
+        assert video.n_frames == int(lines[-2].split()[2]) + 1
+        assert video.width > 2 * PANEL
+    assert [path.name for path in tmp_path.iterdir()] == ["demo.gif"]
+
+
+def test_several_chores_are_done_in_turn_and_a_seed_repeats_them():
+    sentence = "chill the apple and put it on the table, then put two forks in the sink"
+    errand = homebody.do(sentence, seed=1)
+    assert errand.tasks == (
+        Task(TaskType.COOL, "Apple", "DiningTable"),
+        Task(TaskType.PLACE_TWO, "Fork", "SinkBasin"),
+    )
+    assert [outcome.success for outcome in errand.outcomes] == [True, True]
+    assert homebody.do(sentence, seed=1) == errand
+    assert homebody.do(sentence, seed=2).outcomes != errand.outcomes
+
+
+def test_the_room_is_of_the_kind_asked_for_and_a_vague_name_takes_the_meaning_that_fits():
+    errand = homebody.do("hang the towel on the towel rail", room="Living Room")
+    assert errand.room.startswith("living_room")
+    assert errand.tasks == (Task(TaskType.PLACE, "Towel", "TowelHolder"),)
+
+
+def test_a_failed_chore_ends_the_errand_with_a_failing_status(command, monkeypatch):
+    monkeypatch.setattr(Modular, "act", lambda self, observation: Command(Action.PickupObject))
+    result = command("do", "put the egg in the bin, then put the pan in the sink")
+    assert result.status == 1
+    assert "(failed: no mask)" in result.out
+    assert "Not done: it failed 10 times" in result.out
+    assert "Chore 2" not in result.out
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["what time is it"], "for example"),
+        (["mow", "the", "lawn"], "for example"),
+        ([""], "for example"),
+        (["[bold]put[/] the \x1b[31m egg"], "for example"),
+        ([DEMO, "--room", "garage"], "Unknown room 'garage'"),
+        ([DEMO, "--room", "FloorPlan10"], "homebody data add alfred"),
+        ([DEMO, "--seed", "-1"], "0 or more"),
+        ([DEMO, "--agent", "stop"], "cannot be given a chore"),
+        ([DEMO, "--perception", "sonar"], "Unknown perception"),
+        ([DEMO, "--video", "out.avi"], ".gif"),
+        ([DEMO, "--video", "taken.gif/out.gif"], "Cannot write a video"),
+        (["put the laptop in the mug and put it on the desk"], "fits"),
+    ],
+)
+def test_a_refusal_is_one_line_and_nothing_moves(command, monkeypatch, tmp_path, words, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "taken.gif").write_text("mine")
+    result = command("do", "--video", "taken.gif", *words)
+    assert (result.status, result.out) == (1, "")
+    assert cause in result.err
+    assert result.err.count("\n") == 1
+    assert (tmp_path / "taken.gif").read_text() == "mine"
+
+
+def test_an_alfred_room_is_used_as_it_is(alfred_store):
+    errand = homebody.do("put a book on the bed", room="FloorPlan303")
+    assert (errand.room, errand.success) == ("FloorPlan303", True)
+    with pytest.raises(HomebodyError, match="FloorPlan3 has no sofa"):
+        homebody.do("put an egg on the sofa", room="FloorPlan3")
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.WEBP", "new/a.png"])
+def test_a_video_shows_the_view_beside_the_map(tmp_path, name):
+    view, chart = (np.full((PANEL, PANEL, 3), colour, np.uint8) for colour in ((200, 0, 0), (0, 0, 200)))
+    video = Video(tmp_path / name)
+    for step in ("one", "two"):
+        video.add(view, None, chart, "chore", step, linger=False)
+    video.save()
+    with Image.open(tmp_path / name) as saved:
+        row = np.asarray(saved.convert("RGB"))[saved.height // 2]
+        assert saved.n_frames == 2
+    assert np.allclose(row[[PANEL // 2, -PANEL // 2]], [view[0, 0], chart[0, 0]], atol=10)
+
+
+def test_a_long_video_drops_walking_and_keeps_every_interaction(tmp_path):
+    video, blank = Video(tmp_path / "long.gif"), np.zeros((8, 8, 3), np.uint8)
+    for step in range(MOST_FRAMES + 50):
+        video.add(blank, None, blank, "chore", str(step), linger=step % 50 == 0)
+    video.save()
+    with Image.open(tmp_path / "long.gif") as saved:
+        durations = [saved.seek(index) or saved.info["duration"] for index in range(saved.n_frames - 1)]
+    assert len(durations) < MOST_FRAMES
+    assert durations.count(max(durations)) == 13
