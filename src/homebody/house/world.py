@@ -229,12 +229,12 @@ class World(Stage):
 def _grip(size: Point, horizon: int) -> Box:
     """As in THOR, a thing stands upright on the hand when it is lifted, and then turns with the camera.
 
-    A bulky one, which would fill the view, is held further out and down.
+    A tall or bulky one, which would fill the view, is held further out and down.
     """
     width, height, depth = size
     axes = inverse(rotation((horizon, 0, 0)))
-    x, y, z = add(HAND, rotate(axes, (0, min(height, 0.24) / 2, 0)))
-    bulk = max(min(width, depth) - 0.2, 0)
+    x, y, z = add(HAND, rotate(axes, (0, (min(height, 0.24) - max(height - 0.35, 0)) / 2, 0)))
+    bulk = min(max(min(width, max(height, depth)) - 0.2, 0), 0.2)
     return Box((x, y - bulk, z + bulk / 2), axes, size)
 
 
