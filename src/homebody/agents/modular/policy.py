@@ -90,7 +90,15 @@ class Policy:
             if opens and want.verb is Verb.PUT:
                 yield from self._skills.shut()
             yield from self._approach.failed(want, aim)
+            if want.verb is Verb.SLICE and self._config.check_hand and want.failures.total() >= 2:
+                self._rewind()  # What it holds is no knife.
             return
+        if (
+            hand_in_the_way
+            and self._skills.placed
+            and (taking := self._wants.get((agenda.done, agenda.present)))
+        ):
+            taking.spurned.append(self._skills.put_place)
         agenda.done, agenda.errand = agenda.done + (not hand_in_the_way), None
         self._revised_at = -_REVISE_EVERY
         self._finder.restart()
@@ -159,7 +167,9 @@ class Policy:
     def _delivered(self, aim: Aim) -> None:
         """If the first receptacle had no room for the second thing, fetch the first thing to the second."""
         skills, agenda, first = self._skills, self._agenda, self._delivery
-        self._delivery = Delivery(aim, skills.put_place, skills.known_before_put)
+        self._delivery = Delivery(
+            aim, Place(skills.put_place.centre, 0.5 if skills.placed else 1.2), skills.known_before_put
+        )
         elsewhere = first and first.receptacle is not aim and self._config.approach == "stance"
         if first and elsewhere and agenda.subtasks.count(agenda.present) == 2:
             take, put = agenda.subtasks[-2:]

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from homebody.agents.modular.mapping.grid import LEAST_SHARE
 from homebody.agents.modular.robot import Robot, Steps
 from homebody.agents.modular.subtasks import Verb
 from homebody.core.arrays import Doubles, Mask
@@ -44,22 +45,35 @@ class Want:
     """Where the first of two things was put."""
     older_than: int = 0
     """Objects with a lower number were known before that, and will do wherever they are."""
+    spurned: list[Place] = field(default_factory=list)
+    """Where it has put down what it took by mistake."""
     thing: int = -1
     """Only this remembered object will do."""
     beside: Doubles | None = None
     """A point that has to be in view as well."""
+    leniency: int = 0
+    """Grows as the search drags on, and admits targets that most views have called something else."""
     tried: set[Pose] = field(default_factory=set)
     misses: Counter[int] = field(default_factory=Counter)
     """By target: the poses from which it did not show."""
     failures: Counter[int] = field(default_factory=Counter)
     """By target: the actions on it that failed."""
 
+    @property
+    def least_share(self) -> float:
+        """Of the evidence about a target that has to speak for its class."""
+        return LEAST_SHARE * 0.4**self.leniency
+
     def allows(self, thing: int, centre: Doubles) -> bool:
         if self.within and not self.within.holds(centre):
+            return False
+        if self.leniency < 3 and any(place.holds(centre) for place in self.spurned):
             return False
         return thing < self.older_than or not (self.outside and self.outside.holds(centre))
 
     def forgive(self) -> None:
+        self.leniency += 1
+        self.outside = self.outside and self.outside._replace(radius=max(0.7 * self.outside.radius, 0.15))
         self.misses.clear()
         self.failures = Counter(dict.fromkeys(self.failures, 1))
 

@@ -117,7 +117,7 @@ def _lift(
     if correct:
         level = _level_ground(ratio, sampled_labels)
         scale, error = _correction(ratio, level)
-    points = np.empty((SAMPLES, SAMPLES, 3), np.float32)
+    points = np.zeros((SAMPLES, SAMPLES, 3), np.float32)
     kinds = np.zeros((SAMPLES, SAMPLES), np.int32)
     for row in range(SAMPLES):
         for column in range(SAMPLES):

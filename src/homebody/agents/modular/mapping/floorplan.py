@@ -44,8 +44,8 @@ class FloorPlan:
         self._behind_door: Mask = np.zeros((GRID, GRID), np.bool_)
         self.settle(HOME.cell, 1.0)
 
-    def add(self, cloud: Cloud, camera: Camera, error: float) -> None:
-        touched = _fuse(self._fine, self._scratch, cloud.points, cloud.kinds, camera, error)
+    def add(self, cloud: Cloud, camera: Camera, error: float, trust: float) -> None:
+        touched = _fuse(self._fine, self._scratch, cloud.points, cloud.kinds, camera, error, trust)
         _survey(self._fine, touched, self._known, self.cost, self.top, self.seen, self.bounds, error)
 
     def settle(self, cell: Cell, cost: float) -> None:
@@ -83,7 +83,9 @@ class FloorPlan:
 
 
 @jit
-def _fuse(fine: Floats, scratch: Floats, points: Floats, kinds: Ints, camera: Camera, error: float) -> Mask:
+def _fuse(
+    fine: Floats, scratch: Floats, points: Floats, kinds: Ints, camera: Camera, error: float, trust: float
+) -> Mask:
     """Give each fine cell in view one vote, weighted by nearness. Returns the cells that hold any."""
     points, kinds = points.reshape(-1, 3), kinds.reshape(-1)
     voters = np.empty((len(points), 2), np.int32)
@@ -107,7 +109,7 @@ def _fuse(fine: Floats, scratch: Floats, points: Floats, kinds: Ints, camera: Ca
     for index in range(count):
         x, z = voters[index, 0], voters[index, 1]
         squared = (x * FINE_CELL - camera[0, 0]) ** 2 + (z * FINE_CELL - camera[0, 2]) ** 2
-        weight = 1 / (0.3 + squared)
+        weight = trust / (0.3 + squared)
         if scratch[x, z] >= 2:
             # With exact depth, floor seen under a table's edge says nothing against the edge.
             weight *= 1.0 if error else 4.0

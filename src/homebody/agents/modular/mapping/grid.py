@@ -16,6 +16,9 @@ HOME = Pose(GRID // 2, GRID // 2, 0)
 SIGHT = 6.0
 """Metres of depth beyond which nothing is mapped."""
 
+LEAST_SHARE = 0.42
+"""Of the evidence about an object or a patch that has to speak for a class, for it to be believed."""
+
 Records: TypeAlias = NDArray[np.void]
 Camera: TypeAlias = Doubles
 """Four rows in the map's frame: the eye, then the picture's right, its down and the view's axis."""

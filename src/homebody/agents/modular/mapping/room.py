@@ -15,6 +15,7 @@ from homebody.core.observations import Observation
 
 _LEAST_ERROR = 0.03
 """Assumed of depth that is not exact, as it is better on the floor, where it is measured, than elsewhere."""
+_UNANCHORED_ERROR = 0.15
 _SURELY_EXACT = 3
 """Frames with exact depth, after which a floor that seems too near is taken for a step or a tray."""
 
@@ -28,14 +29,19 @@ class RoomMap:
         self.floor, self.surfaces, self.things = FloorPlan(), Surfaces(), Things()
         self.error = 0.0
         """The relative error of the depth."""
+        self.unanchored = False
+        """Whether the last frame's depth was predicted with no floor in view to give its scale."""
         self._min_score = min_score
-        self._exactness = 0
+        self._exactness, self._guessing = 0, False
 
     def add(self, observation: Observation, pose: Pose, hand: Mask, new: bool, door_open: bool) -> None:
         """A view that is not `new` has been counted before, and is only measured."""
         found, depth, camera = observation.detections, observation.depth, camera_at(pose)
         self.cloud = cloud = lift(depth, found.labels, hand, camera, correct=self._exactness < _SURELY_EXACT)
-        self._judge_depth(cloud.error, guessed=bool(len(found) and found.scores.min() < 1))
+        if new:
+            self._judge_depth(cloud.error, found.scores.min(initial=1))
+        self.unanchored = self._guessing and cloud.error < 0
+        error = _UNANCHORED_ERROR if self.unanchored else self.error
         self.sightings = sightings = np.zeros(len(found), SIGHTING)
         sightings["cls"] = [CLASS_INDEX[cls] for cls in found.classes]
         sightings["score"], sightings["pixels"] = found.scores, found.pixels
@@ -45,16 +51,18 @@ class RoomMap:
         measure(
             sightings, found.boxes, depth, found.labels, cloud.scale, hand, camera, focal_length(len(depth))
         )
-        self.things.match(sightings, cloud, camera, self.error, new, door_open)
+        self.things.match(sightings, cloud, camera, error, new, door_open)
         if new:
             self.surfaces.add(cloud, sightings, camera)
             if not door_open:
-                self.floor.add(cloud, camera, self.error)
+                self.floor.add(cloud, camera, error, 0.05 if self.unanchored else 1.0)
 
-    def _judge_depth(self, floor_error: float, guessed: bool) -> None:
-        """`guessed` says that the detector is unsure of its masks, and so will be of its depth."""
-        if guessed or floor_error > 0:
-            self._exactness = -_SURELY_EXACT if guessed else self._exactness - 1
+    def _judge_depth(self, floor_error: float, least_score: float) -> None:
+        self._guessing |= bool(
+            least_score < 1
+        )  # A detector that is unsure of its masks works from colour alone.
+        if self._guessing or floor_error > 0:
+            self._exactness = -1 if self._guessing else self._exactness - 1
             self.error = max(0.9 * self.error + 0.1 * max(floor_error, 0), _LEAST_ERROR)
         elif floor_error == 0:
             self._exactness += 1

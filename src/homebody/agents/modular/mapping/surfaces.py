@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from homebody.agents.modular.kinds import FURNITURE, HOLLOW, flags
+from homebody.agents.modular.kinds import FURNITURE, HOLLOW, flags, indices
 from homebody.agents.modular.mapping.cloud import NOTHING, SAMPLES, Cloud
-from homebody.agents.modular.mapping.grid import GRID, SIGHT, Camera, Records
+from homebody.agents.modular.mapping.grid import GRID, LEAST_SHARE, SIGHT, Camera, Records
 from homebody.core.arrays import Doubles, Floats, Ints, Mask
 from homebody.core.camera import CELL, focal_length
 from homebody.core.classes import CLASSES, FIXED
@@ -22,7 +22,14 @@ REPEAT_SHARE = 0.15
 """Looks from similar places miss the same things, so one that is no better counts only this much."""
 
 PATCH = np.dtype(
-    [("centre", "f8", 3), ("weight", "f8"), ("furniture", "i4"), ("unseen", "f8"), ("range", "f8")],
+    [
+        ("centre", "f8", 3),
+        ("weight", "f8"),
+        ("furniture", "i4"),  # The class with most votes among FURNITURE, or -1.
+        ("views", "f8"),  # The votes that it would have if every view had called it the same furniture.
+        ("unseen", "f8"),  # As for the air.
+        ("range", "f8"),
+    ],
     align=True,
 )
 _CAPACITY = 8000
@@ -42,7 +49,6 @@ class Surfaces:
 
     @property
     def patches(self) -> Records:
-        """`furniture` is the class with most votes among FURNITURE, or -1; `unseen` is as for `air`."""
         return self._patches[: self._count]
 
     @property
@@ -55,10 +61,10 @@ class Surfaces:
         self._count = _vote(*tables, self._count, cloud.points, cloud.kinds, cloud.labels, sightings, *groups)
         _inspect(self.patches, self.air, cloud.depth, camera)
 
-    def of_furniture(self, classes: frozenset[str]) -> Ints:
-        """The patches whose votes are mostly for one of these classes."""
-        furniture = self.patches["furniture"]
-        return np.flatnonzero(flags(classes)[furniture] & (furniture >= 0)).astype(np.int32)
+    def of_furniture(self, classes: frozenset[str], least_share: float = LEAST_SHARE) -> Ints:
+        """The patches that this share of their views has called by one of these classes."""
+        support = self.votes[:, indices(classes)].sum(axis=1)
+        return np.flatnonzero(support > least_share * self.patches["views"]).astype(np.int32)
 
     def under(self, points: Floats) -> Ints:
         """The patch at each point."""
@@ -120,6 +126,7 @@ def _vote(
                 ballots[cast, 3] = labels[row, column] - 1
                 cast += 1
     voted = np.zeros((min(count + cast, _CAPACITY), 2), np.int64)
+    counted = np.zeros(len(voted))
     for ballot in range(cast):
         slot = _slot(ballots[ballot, 0], ballots[ballot, 1], ballots[ballot, 2])
         if index[slot] == 0:
@@ -133,7 +140,10 @@ def _vote(
             continue
         voted[number, voter // 64 % 2] |= 1 << voter % 64
         patch, cls = patches[number], sightings[voter]["cls"]
-        votes[number, cls] += sightings[voter]["score"]
+        vote = sightings[voter]["score"] ** 2
+        votes[number, cls] += vote
+        if furniture[cls] and vote > counted[number]:
+            patch["views"], counted[number] = patch["views"] + vote - counted[number], vote
         if furniture[cls] or patch["furniture"] < 0:
             patch["weight"] += 1
             for axis in range(3):

@@ -10,7 +10,7 @@ import numpy as np
 
 from homebody.agents.modular.kinds import SPREAD, flags
 from homebody.agents.modular.mapping.cloud import SAMPLES, Cloud
-from homebody.agents.modular.mapping.grid import Camera, Records
+from homebody.agents.modular.mapping.grid import LEAST_SHARE, Camera, Records
 from homebody.core.arrays import Doubles, Floats, Ints, Mask
 from homebody.core.camera import FRAME_SIZE, focal_length
 from homebody.core.classes import CLASSES, CONTAINERS, INTERACTIVE
@@ -22,7 +22,8 @@ THING = np.dtype(
         ("centre", "f8", 3),
         ("half", "f8", 3),  # Of the box around its visible surface.
         ("weight", "f8"),  # The inverse variance of the centre.
-        ("belief", "f8"),
+        ("support", "f8"),  # About the number of views that showed it.
+        ("doubt", "f8"),  # The same for those that showed a rival, and less for those that showed nothing.
         ("seen_from", "f8", 3),  # The eye of the view that showed most of it.
         ("front", "f8", 3),  # The way that its door faces, once opening it has shown that.
         ("pixels", "i4"),
@@ -33,10 +34,12 @@ THING = np.dtype(
     ],
     align=True,
 )
-PLAUSIBLE, SURE = 0.3, 3.0
-"""Beliefs at which an object is worth walking to, and worth acting on."""
+SURE = 2.5
+"""The support at which an object is worth acting on, if the detector makes mistakes."""
 
-_HIT, _MISS, _RIVAL, _MOST_BELIEF = 2.0, 0.5, 1.5, 8.0
+_MISS = 0.35
+_MEMORY = 8.0
+"""The views' worth of evidence that is kept, so that a close look can outweigh many distant ones."""
 _CAPACITY = 1500
 _FOCAL = focal_length(SAMPLES)
 
@@ -70,9 +73,16 @@ class Things:
             )
             self._count = _absorb(self._table, self._count, sightings, tracked, camera, error)
 
-    def plausible(self, classes: frozenset[str], hidden: bool = False) -> Ints:
+    def share(self, number: int) -> float:
+        """Of the evidence about an object that speaks for its class."""
+        thing = self._table[number]
+        return float(thing["support"] / (thing["support"] + thing["doubt"]))
+
+    def plausible(
+        self, classes: frozenset[str], least_share: float = LEAST_SHARE, hidden: bool = False
+    ) -> Ints:
         """The objects that are believed to be of these classes: those in the open, or the hidden ones."""
-        return _plausible(self.all, flags(classes), hidden)
+        return _plausible(self.all, flags(classes), least_share, hidden)
 
     def hide(self, numbers: Ints, container: int) -> None:
         self.all["inside"][numbers[numbers >= 0]] = container
@@ -104,11 +114,12 @@ class Things:
 
 
 @jit
-def _plausible(things: Records, wanted: Mask, hidden: bool) -> Ints:
+def _plausible(things: Records, wanted: Mask, least_share: float, hidden: bool) -> Ints:
     found = np.zeros(len(things), np.bool_)
     for number in range(len(things)):
         thing = things[number]
-        believed = wanted[thing["cls"]] and thing["belief"] > PLAUSIBLE and not thing["gone"]
+        likely = thing["support"] > least_share * (thing["support"] + thing["doubt"])
+        believed = wanted[thing["cls"]] and likely and not thing["gone"]
         found[number] = believed and (thing["inside"] >= 0) == hidden
     return np.flatnonzero(found).astype(np.int32)
 
@@ -143,7 +154,7 @@ def _match(things: Records, sightings: Records, error: float) -> None:
             if sightings[index]["cls"] == thing["cls"] and sightings[index]["usable"]:
                 mismatch = _mismatch(thing, sightings[index], error)
                 if mismatch < 1:
-                    pairs.append((mismatch - 0.03 * thing["belief"], number, index))
+                    pairs.append((mismatch - 0.04 * thing["support"], number, index))
     taken = np.zeros(len(things), np.bool_)
     for _, number, index in sorted(pairs):
         if not taken[number] and sightings[index]["thing"] < 0:
@@ -154,7 +165,7 @@ def _match(things: Records, sightings: Records, error: float) -> None:
 def _doubt(
     things: Records, sightings: Records, depth: Floats, camera: Camera, error: float, spared: Mask
 ) -> None:
-    """Lower the belief in each object that should have been detected, and was not."""
+    """Doubt each object that should have been detected, and was not."""
     shown = np.zeros(len(things) + 1, np.bool_)
     for index in range(len(sightings)):
         shown[sightings[index]["thing"]] = True
@@ -164,7 +175,7 @@ def _doubt(
             shown[number]
             or thing["gone"]
             or thing["inside"] >= 0
-            or thing["belief"] <= 0
+            or thing["doubt"] > 0.98 * _MEMORY
             or spared[thing["cls"]]
         ):
             continue
@@ -189,8 +200,14 @@ def _doubt(
                 and 0.6 < _radius(rival) / radius < 1.6
                 and _mismatch(thing, rival, error) < 0.6
             ):
-                loss = _RIVAL * rival["score"]
-        thing["belief"] = max(thing["belief"] - loss, 0.0)
+                loss = rival["score"] ** 2
+        _weigh(thing, 0.0, loss)
+
+
+@jit
+def _weigh(thing: np.void, support: float, doubt: float) -> None:
+    kept = min((_MEMORY - support - doubt) / (thing["support"] + thing["doubt"] + 1e-9), 1.0)
+    thing["support"], thing["doubt"] = kept * thing["support"] + support, kept * thing["doubt"] + doubt
 
 
 @jit
@@ -218,7 +235,7 @@ def _absorb(
             thing["centre"][axis] += share * (sighting["centre"][axis] - thing["centre"][axis])
             thing["half"][axis] += share * (sighting["half"][axis] - thing["half"][axis])
         thing["weight"] = min(thing["weight"] + weight, max(thing["weight"], 3 * weight))
-        thing["belief"] = min(thing["belief"] + _HIT * sighting["score"], _MOST_BELIEF)
+        _weigh(thing, sighting["score"] ** 2, 0.0)
         thing["whole"] |= not sighting["cut"]
         if sighting["pixels"] > thing["pixels"]:
             thing["pixels"] = sighting["pixels"]

@@ -9,7 +9,7 @@ from homebody.agents.modular.kinds import flags, searchable
 from homebody.agents.modular.mapping.grid import GRID
 from homebody.agents.modular.robot import Robot, Steps
 from homebody.agents.modular.search.chances import Chances
-from homebody.agents.modular.search.views import OVERHEAD, SEARCH_HORIZONS, best_view, expected_in_view
+from homebody.agents.modular.viewpoints import OVERHEAD, SEARCH_HORIZONS, best_view, expected_in_view
 from homebody.core.arrays import Doubles
 from homebody.core.camera import Pose
 from homebody.core.classes import FIXED
