@@ -23,7 +23,9 @@ CHORE = "chill the apple and put it on the table, then put two forks in the sink
 
 def drawn_tasks(count):
     rng = Random(0)
-    return [draw_task(rng, rng.choice(list(TaskType)), rng.choice(list(RoomKind)), False) for _ in range(count)]
+    return [
+        draw_task(rng, rng.choice(list(TaskType)), rng.choice(list(RoomKind)), False) for _ in range(count)
+    ]
 
 
 def test_the_listed_requests_are_read_or_refused_as_labelled():
@@ -42,7 +44,9 @@ def test_every_name_of_a_thing_or_a_place_is_understood():
         if name.classes[0] in PORTABLE:
             assert understand(f"put the {name.singular} on the bed").chores[0][0].object == name.classes[0]
         elif name.classes[0] in FIXED & RECEPTACLES:
-            assert understand(f"put the pen in the {name.singular}").chores[0][0].receptacle == name.classes[0]
+            assert (
+                understand(f"put the pen in the {name.singular}").chores[0][0].receptacle == name.classes[0]
+            )
 
 
 def test_a_vague_name_keeps_all_its_meanings():

@@ -11,6 +11,7 @@ import numpy as np
 from homebody.agents.language import slots
 from homebody.agents.language.hints import Hint, Hints
 from homebody.agents.language.network import slot_scores, softmax
+from homebody.agents.language.pairs import PairModel, has_steps
 from homebody.agents.language.slots import KINDS, PLACES, Slot
 from homebody.agents.language.tokens import Vocabulary
 from homebody.core.arrays import Floats, Mask
@@ -18,7 +19,7 @@ from homebody.core.classes import CLASS_INDEX, CLASSES
 from homebody.core.errors import HomebodyError
 from homebody.core.tasks import Instruction, Task, TaskType
 
-VERSION = 1
+VERSION = 2
 SHIPPED = Path(__file__).parents[2] / "weights" / "parser.npz"
 _IS_STACK = np.array([task_type is TaskType.STACK for task_type, _ in KINDS])
 
@@ -31,8 +32,11 @@ class Reading(NamedTuple):
 class Parser:
     """Always answers, as a benchmark's agent must. `requests.understand` refuses what is no task."""
 
-    def __init__(self, vocabulary: Vocabulary, weights: Mapping[str, Floats], temperatures: Floats) -> None:
-        self.vocabulary, self.weights, self.temperatures = vocabulary, weights, temperatures
+    def __init__(
+        self, vocabulary: Vocabulary, weights: Mapping[str, Floats], pairs: PairModel, blend: Floats
+    ) -> None:
+        """`blend` weighs the network and the pair model: by goal alone or with steps, model and slot."""
+        self.vocabulary, self.weights, self.pairs, self.blend = vocabulary, weights, pairs, blend
         self._mentions = vocabulary.mentions()
         self._tables = {name: table.mean(axis=0) for name, table in weights.items() if "_given_" in name}
 
@@ -46,58 +50,65 @@ class Parser:
                 arrays = dict(file)
             if arrays.pop("version") != VERSION or tuple(arrays.pop("classes")) != CLASSES:
                 raise HomebodyError(f"{path} is a parser for another version of Homebody: {remedy}.")
-            vocabulary, temperatures = Vocabulary(arrays.pop("words").tolist()), arrays.pop("temperatures")
+            vocabulary, blend = Vocabulary(arrays.pop("words").tolist()), arrays.pop("blend")
+            pairs = PairModel(arrays.pop("pair_features"), arrays.pop("pair_weights"))
         except (OSError, EOFError, BadZipFile, KeyError, TypeError, ValueError):
             raise HomebodyError(f"{path} is missing, damaged or no parser: {remedy}.") from None
         weights = {name: array.astype(np.float32) for name, array in arrays.items()}
-        return Parser(vocabulary, weights, temperatures)
+        return Parser(vocabulary, weights, pairs, blend)
 
     def save(self, path: Path) -> None:
         arrays = {name: array.astype(np.float16) for name, array in self.weights.items()}
         header = {"version": VERSION, "classes": CLASSES, "words": self.vocabulary.words}
-        np.savez_compressed(path, allow_pickle=False, temperatures=self.temperatures, **header, **arrays)
+        pairs = {"pair_features": self.pairs.features, "pair_weights": self.pairs.weights}
+        np.savez_compressed(path, allow_pickle=False, blend=self.blend, **header, **pairs, **arrays)
 
     def readings(self, instruction: Instruction, most: int = 100) -> list[Reading]:
         """The likeliest coherent tasks, best first. Over all tasks, the probabilities sum to 1."""
-        return self.decode(self.scores(instruction), most)
+        return self._decode(*self._scores(instruction), most)
 
     def hints(self, instruction: Instruction) -> Hints:
-        scores = self.scores(instruction)[Slot.OBJECT_SOURCE :]
-        chances = self._chances(scores, slots.class_mask(PLACES), slice(Slot.OBJECT_SOURCE, None))
+        scores, _ = self._scores(instruction)
+        chances = _chances(scores[Slot.OBJECT_SOURCE :], slots.class_mask(PLACES))
         return Hints(
             *(Hint({cls: float(row[CLASS_INDEX[cls]]) for cls in sorted(PLACES)}) for row in chances)
         )
 
-    def scores(self, instruction: Instruction) -> Floats:
-        """The network's scores, by slot and answer."""
-        members = slot_scores(self.weights, self._mentions, self.vocabulary.encode(instruction))
-        mean: Floats = members.mean(axis=0)
-        return mean
+    def _scores(self, instruction: Instruction) -> tuple[Floats, Floats]:
+        """By slot and answer; and the network's weight by slot, which its tables share."""
+        tokens = self.vocabulary.encode(instruction)
+        trust, pair_trust = self.blend[int(has_steps(tokens)), :, :, None]
+        network = slot_scores(self.weights, self._mentions, tokens).mean(axis=0)
+        return trust * network + pair_trust * self.pairs.scores(tokens), trust
 
-    def decode(self, scores: Floats, most: int) -> list[Reading]:
+    def _decode(self, scores: Floats, trust: Floats, most: int) -> list[Reading]:
         """A beam search over the slots, which keeps a few times `most` partial tasks."""
         tables, width = self._tables, max(20, 2 * most)
-        kinds = self._chances(scores[Slot.KIND, : len(KINDS)], np.ones(len(KINDS), bool), Slot.KIND)
-        objects = scores[Slot.OBJECT] + tables["object_given_kind"]
-        objects = self._chances(objects, slots.allowed_objects(), Slot.OBJECT)
+
+        def chances(slot: Slot, given: Floats, allowed: Mask) -> Floats:
+            return _chances(scores[slot] + trust[slot] * given, allowed)
+
+        kinds = softmax(scores[Slot.KIND, : len(KINDS)])
+        objects = chances(Slot.OBJECT, tables["object_given_kind"], slots.allowed_objects())
         chance, kind, thing = _best(kinds[:, None] * objects, width)
 
-        movables = scores[Slot.MOVABLE] + tables["movable_given_object"][thing]
-        movables = self._chances(movables, slots.allowed_movables()[thing], Slot.MOVABLE)
+        movables = chances(
+            Slot.MOVABLE, tables["movable_given_object"][thing], slots.allowed_movables()[thing]
+        )
         # What reaches the destination is the movable receptacle, or else the object itself.
         loads = np.where(_IS_STACK[kind, None], movables, np.eye(len(CLASSES), dtype=np.float32)[thing])
         chance, row, load = _best(chance[:, None] * loads, width)
         kind, thing = kind[row], thing[row]
 
-        places = tables["destination_given_kind"][kind] + tables["destination_given_load"][load]
-        places += scores[Slot.DESTINATION]
-        places = self._chances(places, slots.allowed_destinations()[kind], Slot.DESTINATION)
+        given = tables["destination_given_kind"][kind] + tables["destination_given_load"][load]
+        places = chances(Slot.DESTINATION, given, slots.allowed_destinations()[kind])
         chance, row, place = _best(chance[:, None] * places, most)
         tasks = map(slots.task_of, kind[row], thing[row], load[row], place)
         return list(map(Reading, tasks, chance.tolist()))
 
-    def _chances(self, scores: Floats, allowed: Mask, slot: Slot | slice) -> Floats:
-        return softmax(np.where(allowed, scores / self.temperatures[slot, None], -np.inf))
+
+def _chances(scores: Floats, allowed: Mask) -> Floats:
+    return softmax(np.where(allowed, scores, -np.inf))
 
 
 def _best(chances: Floats, most: int) -> tuple[np.ndarray, ...]:

@@ -13,7 +13,7 @@ from homebody.core.episodes import Episode, SubgoalKind
 from homebody.core.ids import class_of
 from homebody.core.tasks import TaskType
 
-RENAME, DROP_STEP, DROP_WORD = 0.15, 0.1, 0.05
+RENAME, DROP_STEP, DROP_WORD = 0.15, 0.1, 0.08
 """The chance of each change: the first two for an instruction, the last for a word."""
 
 

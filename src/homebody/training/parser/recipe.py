@@ -1,6 +1,7 @@
 """Training the parser on ALFRED's instructions, each once with its steps and once as the goal alone."""
 
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +13,7 @@ from torch.nn.functional import cross_entropy
 from homebody.agents.language.parser import Parser
 from homebody.agents.language.slots import Slot
 from homebody.agents.language.tokens import Vocabulary, joined
-from homebody.core.arrays import Floats
+from homebody.core.arrays import Floats, Ints
 from homebody.core.episodes import Episode
 from homebody.data.alfred.splits import is_held_out
 from homebody.data.alfred.store import AlfredStore
@@ -21,6 +22,7 @@ from homebody.training.cards import Card, Trained
 from homebody.training.loop import Batch, Indices, Recipe, fit
 from homebody.training.parser.examples import Augmenter, Example, example_of
 from homebody.training.parser.network import GAP, Ensemble
+from homebody.training.parser.pairs import fit_pairs
 from homebody.training.settings import BatchSize, Epochs, LearningRate, LoopSettings, WeightDecay
 
 HINT_WEIGHT = 0.3
@@ -29,13 +31,13 @@ HINT_WEIGHT = 0.3
 
 class ParserSettings(LoopSettings, frozen=True, kw_only=True):
     model = "parser"
-    epochs: Epochs = 5
+    epochs: Epochs = 4
     batch_size: BatchSize = 64
     learning_rate: LearningRate = 6e-3
     weight_decay: WeightDecay = 0.05
-    members: Annotated[int, Meta(ge=1, le=32, description="Networks in the ensemble.")] = 5
+    members: Annotated[int, Meta(ge=1, le=32, description="Networks in the ensemble.")] = 4
     width: Annotated[int, Meta(ge=4, le=1024, description="Features for each word.")] = 64
-    dropout: Annotated[float, Meta(ge=0, lt=1, description="Dropout on the pooled features.")] = 0.2
+    dropout: Annotated[float, Meta(ge=0, lt=1, description="Dropout on the pooled features.")] = 0.3
     generated: Annotated[int, Meta(ge=0, le=10**6, description="Generated instructions to add.")] = 2500
 
 
@@ -92,16 +94,22 @@ class ParserRecipe(Recipe):
     def export(self, model: torch.nn.Module, path: Path) -> None:
         assert isinstance(model, Ensemble)
         weights = {name: tensor.numpy() for name, tensor in model.stacked_weights().items()}
+        truths = np.repeat([example.answers for example in self.examples], 2, axis=0)
+        pairs = fit_pairs(_both_ways(self.examples), truths, self.settings.seed)
         with torch.no_grad():
-            temperatures = _temperatures(*self._held_out_scores(model, torch.device("cpu")))
-        Parser(self.vocabulary, weights, temperatures).save(path)
+            scores, answers = self._held_out_scores(model, torch.device("cpu"))
+        pair_scores = torch.from_numpy(np.stack([pairs.scores(each) for each in _both_ways(self.held_out)]))
+        blend = np.stack([_blend(scores[way::2], pair_scores[way::2], answers[way::2]) for way in (1, 0)])
+        Parser(self.vocabulary, weights, pairs, blend).save(path)
 
     def card(self) -> Card:
         return Card(
             "Reads an instruction, with or without its steps, and gives the probability of each task and of "
-            "the places where its things are kept. An ensemble of small convolutional networks, for numpy.",
+            "the places where its things are kept. "
+            "Small convolutional networks, blended with a linear model on word pairs, and run with numpy. "
+            "The figures below are of the networks alone, and count the lamp's class.",
             f"{len(self.examples):,} instructions: {self.settings.generated:,} generated, and the rest from "
-            "ALFRED's train split. The epoch and the temperatures were chosen on "
+            "ALFRED's train split. The epoch and the blend were chosen on "
             f"the {len(self.held_out):,} of train_held_out.",
             "MIT. ALFRED is MIT, by Shridhar et al. 2020 and their annotators.",
         )
@@ -115,9 +123,14 @@ class ParserRecipe(Recipe):
         return torch.cat(scores, dim=1).mean(dim=0).cpu(), torch.cat([batch["answers"] for batch in batches])
 
 
+def _both_ways(examples: Sequence[Example]) -> list[Ints]:
+    """Each example twice: with its steps, and then without."""
+    return [joined(each) for example in examples for each in (example.sentences, example.sentences[:1])]
+
+
 def packed(examples: Sequence[Example]) -> Batch:
-    """Each example twice, with its steps and then without, all end to end."""
-    encoded = [joined(each) for example in examples for each in (example.sentences, example.sentences[:1])]
+    """Each example both ways, all end to end."""
+    encoded = _both_ways(examples)
     gap = np.zeros((GAP, encoded[0].shape[1]), np.int32)
     owners = [[number] * len(tokens) + [len(encoded)] * GAP for number, tokens in enumerate(encoded)]
     return {
@@ -133,8 +146,8 @@ def _losses(scores: torch.Tensor, answers: torch.Tensor) -> torch.Tensor:
     return flat.view_as(answers)
 
 
-def _temperatures(scores: torch.Tensor, answers: torch.Tensor) -> Floats:
-    """For each slot, the divisor of its scores under which the held-out answers are likeliest."""
-    candidates = torch.tensor([1.0, *np.arange(0.6, 2.01, 0.05).tolist()])
-    losses = torch.stack([_losses(scores / each, answers).sum(dim=0) for each in candidates])
-    return candidates[losses.argmin(dim=0)].numpy()
+def _blend(scores: torch.Tensor, pair_scores: torch.Tensor, answers: torch.Tensor) -> Floats:
+    """By model and slot, the weights under which the held-out answers are likeliest. This calibrates too."""
+    candidates = torch.tensor(list(product(np.linspace(0.3, 1.2, 10), np.linspace(0, 0.8, 9)))).float()
+    losses = torch.stack([_losses(a * scores + b * pair_scores, answers).sum(dim=0) for a, b in candidates])
+    return candidates[losses.argmin(dim=0)].T.numpy()
