@@ -4,12 +4,14 @@ import numpy as np
 
 from homebody.agents.modular.agenda import Agenda
 from homebody.agents.modular.approach.aims import Aim, Approach, Want
+from homebody.agents.modular.approach.targets import MOST_MISSES
 from homebody.agents.modular.config import Config
 from homebody.agents.modular.mapping.grid import camera_at, distance_across
 from homebody.agents.modular.robot import Robot, Steps
 from homebody.agents.modular.search.searcher import Searcher
 from homebody.agents.modular.skills import Skills
 from homebody.agents.modular.subtasks import Verb, subtask
+from homebody.core.arrays import Doubles
 from homebody.core.camera import HIGHEST_LOOK, LOOK_STEP, LOWEST_LOOK
 from homebody.core.classes import CLASSES, CONTAINERS
 
@@ -69,6 +71,18 @@ class Finder:
             return False
         return True
 
+    def look_inside(self, want: Want) -> Steps[None]:
+        """Tilt the camera over the open container until a target shows."""
+        assert self._skills.door
+        for horizon in self._horizons_to_see(self._skills.door.closed):
+            if not any(map(want.allows, *self._candidates(want))):
+                yield from self._robot.look(horizon)
+
+    def _candidates(self, want: Want) -> tuple[list[int], list[Doubles]]:
+        numbers = self._things.plausible(want.classes).tolist()
+        numbers = [number for number in numbers if want.misses[number] < MOST_MISSES]
+        return numbers, list(self._things.all["centre"][numbers])
+
     def _hiding_place(self, want: Want) -> int:
         """The container in which a target was seen, or -1."""
         for number in self._things.plausible(want.classes, hidden=True).tolist():
@@ -94,9 +108,7 @@ class Finder:
                 self._things.all["searched"][number] += 1
                 break
             if aim and (yield from self.open(container, aim)):
-                for horizon in self._horizons_to_see(number):
-                    if not approach.knows(want):
-                        yield from robot.look(horizon)
+                yield from self.look_inside(want)
                 break
         else:
             self._things.all["searched"][number] += 1
@@ -104,12 +116,13 @@ class Finder:
             yield from self._skills.shut()
         self._agenda.errand = None
 
-    def _horizons_to_see(self, container: int) -> list[int]:
+    def _horizons_to_see(self, container: Aim) -> list[int]:
         """Those that show the rest of a tall container, or that give an unreliable detector a second try."""
-        robot, thing = self._robot, self._things.all[container]
+        robot, height = self._robot, self._things.all["half"][container.thing, 1] * (container.thing >= 0)
+        centre = self._things.all["centre"][container.thing] if container.thing >= 0 else container.centre
         eye, now = camera_at(robot.pose)[0], robot.pose.horizon
-        drops = eye[1] - thing["centre"][1] + np.array([-0.6, 0.8]) * thing["half"][1]
-        top, bottom = np.degrees(np.arctan2(drops, distance_across(thing["centre"], eye) + 0.1))
+        drops = eye[1] - centre[1] + np.array([-0.6, 0.8]) * height
+        top, bottom = np.degrees(np.arctan2(drops, distance_across(centre, eye) + 0.1))
         horizons = [now - LOOK_STEP * k for k in (1, 2, 3) if top < now - LOOK_STEP * (k + 1)]
         horizons += [now + LOOK_STEP * k for k in (1, 2) if bottom > now + LOOK_STEP * (k + 1)]
         if robot.map.error and not horizons:

@@ -5,10 +5,12 @@ from collections import defaultdict
 import numpy as np
 from scipy.ndimage import binary_dilation
 
+from homebody.agents.modular.changes import shares_within
 from homebody.agents.modular.mapping.cloud import SAMPLES, sampled
 from homebody.agents.modular.mapping.grid import Records
 from homebody.core.arrays import Floats, Mask
-from homebody.core.classes import CLASSES, WHOLE_OF
+from homebody.core.classes import CLASSES, PICKUPABLE, WHOLE_OF
+from homebody.core.observations import Observation
 
 ARM_LENGTH = 0.58
 """Metres of depth within which the lower middle of the picture shows the held thing and little else."""
@@ -25,9 +27,14 @@ class Hand:
         self.labels: defaultdict[str, float] = defaultdict(float)
         """The summed scores of what the detector has called it."""
 
-    def grasp(self, changed: Mask, depth_before: Floats, depth: Floats) -> None:
+    def grasp(self, changed: Mask, before: Observation, after: Observation, trust_depth: bool) -> None:
         self.full, self.labels = True, defaultdict(float)
-        self.pixels = changed & (depth < np.minimum(0.9 * depth_before, _LONGEST_HOLD))
+        self.pixels = changed & (after.depth < np.minimum(0.9 * before.depth, _LONGEST_HOLD))
+        if not trust_depth:
+            # A change is the held thing, unless it is where something has gone from.
+            gone = np.append(False, shares_within(before.detections, changed) > 0.9)
+            gone[1:] &= np.array([cls in PICKUPABLE for cls in before.detections.classes], np.bool_)
+            self.pixels |= changed & ~gone[before.detections.labels]
         self.samples = binary_dilation(sampled(self.pixels), np.ones((3, 3), np.bool_))
 
     def release(self) -> None:
@@ -42,10 +49,14 @@ class Hand:
         return samples
 
     def read(self, sightings: Records) -> None:
-        for cls, score in sightings[["cls", "score"]][sightings["held"]].tolist():
+        if not self.full:
+            return
+        for cls, score in sightings[["cls", "vote"]][sightings["held"]].tolist():
             self.labels[WHOLE_OF.get(CLASSES[cls], CLASSES[cls])] += score
+
+    def support(self, classes: frozenset[str]) -> float:
+        return sum(self.labels[cls] for cls in sorted({WHOLE_OF.get(cls, cls) for cls in classes}))
 
     def looks_unlike(self, classes: frozenset[str]) -> bool:
         """Whether several views agree that the held thing is of none of these classes."""
-        right = sum(self.labels[cls] for cls in {WHOLE_OF.get(cls, cls) for cls in classes})
-        return max(self.labels.values(), default=0) > 2.5 + 3 * right
+        return max(self.labels.values(), default=0) > 1.9 + 3 * self.support(classes)

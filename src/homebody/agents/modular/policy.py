@@ -16,7 +16,7 @@ from homebody.core.tasks import TaskType
 
 _MOST_IDLE_ROUNDS = 30
 _REVISE_EVERY = 4
-_MOST_MISTAKES = 2
+_MOST_MISTAKES = 3
 
 
 class Delivery(NamedTuple):
@@ -43,7 +43,7 @@ class Policy:
         self._wants: dict[tuple[int, Subtask], Want] = {}
         self._delivery: Delivery | None = None
         self._revised_at = -_REVISE_EVERY
-        self._mistakes = 0
+        self._mistakes = self._hand_looks = 0
 
     def run(self) -> Steps[None]:
         robot, idle = self._robot, 0
@@ -83,6 +83,10 @@ class Policy:
             self._give_up_place(want)
         if not aim:
             return
+        if self._should_see_hand_first():
+            yield from self._robot.do(Action.LookUp if self._robot.pose.horizon > 30 else Action.LookDown)
+            self._hand_looks += 1
+            return
         opens = want.verb in (Verb.PUT, Verb.STOW) and aim.cls in CONTAINERS
         if opens and not (yield from self._finder.open(want, aim)):
             return
@@ -102,6 +106,14 @@ class Policy:
         agenda.done, agenda.errand = agenda.done + (not hand_in_the_way), None
         self._revised_at = -_REVISE_EVERY
         self._finder.restart()
+
+    def _should_see_hand_first(self) -> bool:
+        """Whether it is about to use a thing that it has taken, and has not yet recognised in its hand."""
+        robot, past = self._robot, self._agenda.past
+        if not (self._config.check_hand and robot.map.error and robot.hand.full and past):
+            return False
+        unconfirmed = past[-1].verb is Verb.TAKE and robot.hand.support(past[-1].classes) < 0.3
+        return unconfirmed and self._hand_looks < 2 and not self._skills.door
 
     def _new_want(self, present: Subtask) -> Want:
         want, skills = Want(present.verb, present.classes), self._skills
@@ -126,6 +138,13 @@ class Policy:
                 if not ((yield from robot.go(last.pose)) and (yield from skills.open(last))):
                     want.tried.add(last.pose)
             aim = skills.placed
+            if not aim and skills.door and robot.pose == skills.door.closed.pose and not want.tried:
+                yield from self._finder.look_inside(want)
+        elif want.verb is Verb.TAKE and want.within and self._is_unsure_of_slices(want):
+            assert skills.sliced
+            if not (yield from robot.go(skills.sliced.pose)):
+                want.tried.add(skills.sliced.pose)
+            aim = skills.slices_in_view()
         elif want.verb is Verb.RUN and "Microwave" in want.classes:
             aim = skills.receptacle
         elif want.verb is Verb.STOW and skills.door and self._config.shortcuts:
@@ -135,6 +154,17 @@ class Policy:
             if aim.pose not in want.tried and not (yield from robot.go(aim.pose)):
                 want.tried.add(aim.pose)
         return aim if aim and aim.pose == robot.pose and aim.pose not in want.tried else None
+
+    def _is_unsure_of_slices(self, want: Want) -> bool:
+        """Whether a detector that may misname slices is asked for them, with no door in between."""
+        sliced, skills = self._skills.sliced, self._skills
+        if not (sliced and want.within and self._robot.map.error and self._config.approach == "stance"):
+            return False
+        return (
+            want.within.centre is sliced.centre
+            and not want.tried
+            and (bool(skills.door) or not skills.sliced_inside)
+        )
 
     def _act(self, want: Want, aim: Aim) -> Steps[bool]:
         skills, agenda = self._skills, self._agenda

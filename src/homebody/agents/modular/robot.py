@@ -5,9 +5,10 @@ from typing import TypeAlias, TypeVar
 
 import numpy as np
 
+from homebody.agents.modular.changes import changed_pixels, shares_within
 from homebody.agents.modular.hand import Hand
 from homebody.agents.modular.mapping.cloud import SOLID, sampled
-from homebody.agents.modular.mapping.floorplan import IMPASSABLE
+from homebody.agents.modular.mapping.floorplan import Daring
 from homebody.agents.modular.mapping.room import RoomMap
 from homebody.agents.modular.odometry import Odometry
 from homebody.agents.modular.routes import Routes
@@ -34,10 +35,10 @@ class Robot:
 
     def __init__(self, min_score: float) -> None:
         self.odometry, self.hand, self.map = Odometry(), Hand(), RoomMap(min_score)
-        self.door_open = False
-        self._routes, self._planned_at = Routes(), -1
+        self.door_open, self.daring = False, Daring.SQUEEZE
+        self._routes, self._planned_for = Routes(), (-1, Daring.SAFE)
         self._pending: Action | None = None
-        self._views: set[tuple[Pose, int]] = set()
+        self._views: dict[Pose, int] = {}
 
     @property
     def pose(self) -> Pose:
@@ -49,13 +50,13 @@ class Robot:
 
     @property
     def routes(self) -> Routes:
-        """From where the robot stands."""
-        if self._planned_at != self.steps:
-            floor = self.map.floor
-            cells = self._routes.plan(floor.costs(self.door_open), floor.bounds, self.pose)
-            if not self.door_open and self.steps > _FIRST_LOOK and cells < _TRAPPED:
-                self._routes.plan(floor.costs_when_trapped(), floor.bounds, self.pose)
-            self._planned_at = self.steps
+        """From where the robot stands, with the risks that it dares."""
+        if self._planned_for != (self.steps, self.daring):
+            floor, self._planned_for = self.map.floor, (self.steps, self.daring)
+            for daring in range(self.daring, Daring.CLIMB + 1):
+                cells = self._routes.plan(floor.costs(Daring(daring)), floor.bounds, self.pose)
+                if cells >= _TRAPPED or self.door_open or self.steps < _FIRST_LOOK:
+                    break
         return self._routes
 
     def see(self, observation: Observation) -> None:
@@ -66,31 +67,33 @@ class Robot:
         self.observation = observation
         if action is not None:
             self._account_for(action)
-        view = self.pose, self.odometry.changes
-        new = view not in self._views
-        self._views.add(view)
-        self.map.add(observation, self.pose, self.hand.hidden(observation.depth), new, self.door_open)
-        if self.hand.full and new:
+        interacted = action in INTERACTIONS and self.odometry.worked
+        new = self._views.get(self.pose) != self.odometry.changes
+        news = shares_within(observation.detections, self.changed) > 0.5 if interacted else None
+        self._views[self.pose] = self.odometry.changes
+        self.map.measure(observation, self.pose, self.hand.hidden(observation.depth), self.door_open)
+        if new:
+            self.map.learn(self.pose, self.door_open, news)
             self.hand.read(self.map.sightings)
-        if action is Action.OpenObject and self.odometry.worked:
+        if action is Action.OpenObject and interacted:
             cloud = self.map.cloud
             self.map.floor.block_for_door(cloud.points[sampled(self.changed) & (cloud.kinds == SOLID)])
+            self.map.floor.spare_from_door(self.pose.cell)
 
     def _account_for(self, action: Action) -> None:
         floor, worked = self.map.floor, self.odometry.worked
         if action is Action.MoveAhead:
             if worked:
-                floor.settle(self.pose.cell, 1.0)
+                floor.trodden(self.pose.cell)
             elif self.door_open:
                 floor.block_cell_for_door(self.pose.after(action).cell)
             else:
-                floor.settle(self.pose.after(action).cell, IMPASSABLE)
+                floor.bumped(self.pose, wary=bool(self.map.error))
         if action not in INTERACTIONS or not worked:
             return
-        differs = self.before.rgb != self.observation.rgb
-        self.changed = differs[..., 0] | differs[..., 1] | differs[..., 2]
+        self.changed = changed_pixels(self.before.rgb, self.observation.rgb)
         if action is Action.PickupObject:
-            self.hand.grasp(self.changed, self.before.depth, self.observation.depth)
+            self.hand.grasp(self.changed, self.before, self.observation, trust_depth=not self.map.guessing)
         elif action is Action.PutObject:
             self.hand.release()
         elif action is Action.OpenObject or action is Action.CloseObject:
@@ -122,6 +125,7 @@ class Robot:
 
     def go(self, goal: Pose, most_steps: int = 150) -> Steps[bool]:
         """Whether it got there."""
+        self.daring = max(self.daring, Daring.SQUEEZE)
         for _ in range(most_steps):
             if self.pose == goal or np.isinf(self.routes.cost_to(goal)):
                 break

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from homebody.agents.modular.approach.aims import Aim, Place, aim_at
+from homebody.agents.modular.changes import shares_within
 from homebody.agents.modular.hand import ARM_LENGTH
 from homebody.agents.modular.kinds import flags
 from homebody.agents.modular.mapping.cloud import points_of
@@ -12,13 +13,15 @@ from homebody.agents.modular.mapping.grid import camera_at
 from homebody.agents.modular.robot import Robot, Steps
 from homebody.core.actions import Action
 from homebody.core.arrays import Mask
-from homebody.core.classes import CONTAINERS, PICKUPABLE
+from homebody.core.classes import CONTAINERS, PICKUPABLE, WHOLE_OF
 
 
 class Door(NamedTuple):
     closed: Aim
     opened: Mask
     """The container's pixels from the same pose."""
+    fresh: bool = True
+    """It has been opened just now, and was not found ajar."""
 
 
 class Skills:
@@ -26,6 +29,8 @@ class Skills:
         self._robot, self._things = robot, robot.map.things
         self.door: Door | None = None
         """The container that stands open."""
+        self._ajar: Aim | None = None
+        """One that it failed to close."""
         self.held = ""
         self.receptacle: Aim | None = None
         """What the last thing was put in or on."""
@@ -34,6 +39,7 @@ class Skills:
         self.known_before_put = 0
         """How many objects were remembered then."""
         self.sliced: Aim | None = None
+        self.sliced_inside = False
 
     @property
     def put_place(self) -> Place:
@@ -53,7 +59,7 @@ class Skills:
     def slice(self, aim: Aim) -> Steps[bool]:
         worked = yield from self._robot.do(Action.SliceObject, aim.mask)
         if worked:
-            self.sliced = aim._replace(thing=-1)
+            self.sliced, self.sliced_inside = aim._replace(thing=-1), self.door is not None
             if aim.thing >= 0:
                 self._things.all["gone"][aim.thing] = True
         return worked
@@ -89,14 +95,18 @@ class Skills:
     def open(self, aim: Aim) -> Steps[bool]:
         robot = self._robot
         same = self._things.covered_by(aim.mask, camera_at(aim.pose), aim.centre, CONTAINERS)
+        if self._ajar and self._ajar.cls == aim.cls and Place(self._ajar.centre, 0.6).holds(aim.centre):
+            self._ajar, self.door = None, Door(aim, aim.mask, fresh=False)
+            return True
         if not (yield from robot.do(Action.OpenObject, aim.mask)):
             return False
         found = robot.observation.detections
-        shared = np.bincount(found.labels[robot.changed], minlength=len(found) + 1)[1:]
+        shared = shares_within(found, robot.changed) * found.pixels
         overlap = shared / (found.pixels + robot.changed.sum() - shared)
         overlap *= flags(CONTAINERS)[robot.map.sightings["cls"]]
-        sure = len(found) and overlap.max() > 0.6
-        self.door = Door(aim, found.mask(int(overlap.argmax())) if sure else robot.changed)
+        self.door = Door(
+            aim, found.mask(int(overlap.argmax())) if overlap.max(initial=0) > 0.6 else robot.changed
+        )
         self._things.all["searched"][list({*same, aim.thing} - {-1})] += 1
         self._things.reveal([*same, aim.thing])
         return True
@@ -105,7 +115,12 @@ class Skills:
         """Whether the door just opened shows little of the inside. If so, learn which way it faces."""
         assert self.door
         robot, aim = self._robot, self.door.closed
-        if aim.thing < 0 or aim.cls == "Drawer" or self._things.all["front"][aim.thing].any():
+        if (
+            aim.thing < 0
+            or aim.cls == "Drawer"
+            or self._things.all["front"][aim.thing].any()
+            or not self.door.fresh
+        ):
             return False
         deeper = robot.changed & aim.mask & (robot.observation.depth > robot.before.depth + 0.06)
         side = aim.mask & ~robot.changed
@@ -121,13 +136,25 @@ class Skills:
         robot, door = self._robot, self.door
         if door is None:
             return
-        if (yield from robot.go(door.closed.pose, 40)):
-            sightings, labels = robot.map.sightings, robot.observation.detections.labels
+        self._ajar = door.closed
+        if (yield from robot.go(door.closed.pose, 60)):
+            sightings, found = robot.map.sightings, robot.observation.detections
             if (yield from robot.do(Action.CloseObject, door.opened)):
-                covered = np.bincount(labels[robot.changed], minlength=len(sightings) + 1)[1:]
-                inside = (covered > 0.6 * sightings["pixels"]) & flags(PICKUPABLE)[sightings["cls"]]
+                inside = (shares_within(found, robot.changed) > 0.6) & flags(PICKUPABLE)[sightings["cls"]]
                 self._things.hide(sightings["thing"][inside], door.closed.thing)
+                self._ajar = None
         self.door, robot.door_open = None, False
+
+    def slices_in_view(self) -> Aim | None:
+        """The largest piece that shows where the whole was; or else the whole's old mask."""
+        robot, whole = self._robot, self.sliced
+        if whole is None or whole.pose != robot.pose:
+            return None
+        found = robot.observation.detections
+        named = np.array([WHOLE_OF.get(cls, cls) == whole.cls for cls in found.classes], np.bool_)
+        shares = shares_within(found, whole.mask)
+        pixels = found.pixels * (shares > 0.5) * named
+        return aim_at(robot, int(pixels.argmax())) if pixels.any() else whole
 
     def _fresh_pixels(self) -> Mask:
         """Where the thing just put down shows, leaving out what it hid while it was held."""
@@ -138,16 +165,11 @@ class Skills:
     def _find_placed(self) -> Aim | None:
         robot, fresh = self._robot, self._fresh_pixels()
         found, sightings = robot.observation.detections, robot.map.sightings
-        changed, new = (
-            np.bincount(found.labels[pixels], minlength=len(found) + 1)[1:] / found.pixels
-            for pixels in (robot.changed, fresh)
-        )
         named = np.array(
-            [cls.removesuffix("Sliced") == self.held.removesuffix("Sliced") for cls in found.classes]
+            [WHOLE_OF.get(cls, cls) == WHOLE_OF.get(self.held, self.held) for cls in found.classes]
         )
-        scores = (
-            (2 * new + named) * (changed > 0.5) * flags(PICKUPABLE)[sightings["cls"]] * sightings["usable"]
-        )
+        appeared = (shares_within(found, robot.changed) > 0.5) & flags(PICKUPABLE)[sightings["cls"]]
+        scores = (2 * shares_within(found, fresh) + named) * (appeared & sightings["usable"])
         if len(found) and scores.max() >= 1:
             return aim_at(robot, int(scores.argmax()))._replace(cls=self.held)
         if fresh.sum() < 4:

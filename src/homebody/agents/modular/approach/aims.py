@@ -62,12 +62,12 @@ class Want:
     @property
     def least_share(self) -> float:
         """Of the evidence about a target that has to speak for its class."""
-        return LEAST_SHARE * 0.4**self.leniency
+        return LEAST_SHARE * 0.55**self.leniency
 
     def allows(self, thing: int, centre: Doubles) -> bool:
         if self.within and not self.within.holds(centre):
             return False
-        if self.leniency < 3 and any(place.holds(centre) for place in self.spurned):
+        if self.leniency < 4 and any(place.holds(centre) for place in self.spurned):
             return False
         return thing < self.older_than or not (self.outside and self.outside.holds(centre))
 

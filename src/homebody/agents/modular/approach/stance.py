@@ -14,6 +14,7 @@ from homebody.agents.modular.approach.targets import (
 )
 from homebody.agents.modular.kinds import SPREAD, flags, indices
 from homebody.agents.modular.mapping.cloud import NOTHING, enlarged, sampled
+from homebody.agents.modular.mapping.floorplan import Daring
 from homebody.agents.modular.mapping.grid import Records, camera_at
 from homebody.agents.modular.mapping.things import SURE
 from homebody.agents.modular.robot import Robot, Steps
@@ -39,6 +40,8 @@ class StanceApproach:
         robot, targets = self._robot, targets_of(want, self._robot)
         if not len(targets):
             return False
+        desperate = want.leniency > 2 and want.verb is not Verb.SEARCH and robot.odometry.spare_failures > 3
+        robot.daring = Daring.CLIMB if desperate else Daring.SQUEEZE
         beside = _NO_POINTS if want.beside is None else want.beside[None]
         tried = np.array(list(want.tried), np.int32).reshape(-1, 4)
         view = robot.routes.steps, self._map.floor.top, robot.hand.samples
@@ -140,7 +143,7 @@ class StanceApproach:
         else:
             thing, cls = self._map.things.all[key], CLASSES[self._map.things.all["cls"][key]]
             if cls in PICKUPABLE:
-                return self._misnamed(thing, key) if want.leniency or want.within else None
+                return self._misnamed(thing, key) if want.leniency > 2 or want.within else None
             samples = (np.abs(cloud.points - thing["centre"]) < thing["half"] + 0.04).all(axis=2)
             samples &= thing["support"] >= SURE
         if samples.sum() < 10:

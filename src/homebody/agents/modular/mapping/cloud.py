@@ -35,7 +35,7 @@ Pixel = TypeVar("Pixel", bound=np.generic)
 SIGHTING = np.dtype(
     [
         ("cls", "i4"),
-        ("score", "f8"),
+        ("vote", "f8"),  # Its weight as evidence.
         ("pixels", "i4"),
         ("usable", "?"),  # Scored high enough, near enough and not in the hand.
         ("held", "?"),

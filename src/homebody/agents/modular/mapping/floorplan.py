@@ -1,11 +1,13 @@
 """Where the robot can walk, and how tall things stand."""
 
 import math
+from enum import IntEnum
 
 import numpy as np
 
 from homebody.agents.modular.mapping.cloud import NOTHING, SOLID, Cloud
 from homebody.agents.modular.mapping.grid import GRID, HOME, Camera
+from homebody.core.actions import Action
 from homebody.core.arrays import Floats, Ints, Mask
 from homebody.core.camera import AHEAD, BODY_RADIUS, CELL, Cell, Pose
 from homebody.core.jit import jit
@@ -21,11 +23,21 @@ _HEADROOM = 1.8
 _OCCUPIED = 0.35
 """The weighted share of views that must find something solid in a fine cell."""
 _UNSEEN_COST = 0.5
-_SQUEEZE_COST = 30
+_TIGHT_COST = 20.0
 _WELL_SEEN = 0.25
 """The weight of one view from 2 m: further off, inexact depth misplaces an edge by too much."""
 _RING = 6
 _WEIGHT, _SOLID, _TOP = 0, 1, 2
+
+
+class Daring(IntEnum):
+    """How much a route may risk a collision."""
+
+    SAFE = 0
+    SQUEEZE = 1
+    """Through gaps that seem a little too tight."""
+    CLIMB = 2
+    """Also over whatever is lower than a wall and was not run into yet, in case the map is wrong."""
 
 
 class FloorPlan:
@@ -41,34 +53,51 @@ class FloorPlan:
         self.bounds: Ints = np.array([HOME.i - 2, HOME.j - 2, HOME.i + 3, HOME.j + 3], np.int32)
         """Around every cell seen: the first i and j, and one past the last."""
         self._known = np.zeros((GRID, GRID), np.float32)
-        self._behind_door: Mask = np.zeros((GRID, GRID), np.bool_)
-        self.settle(HOME.cell, 1.0)
+        self._behind_door: Mask | None = None
+        self.trodden(HOME.cell)
 
     def add(self, cloud: Cloud, camera: Camera, error: float, trust: float) -> None:
         touched = _fuse(self._fine, self._scratch, cloud.points, cloud.kinds, camera, error, trust)
         _survey(self._fine, touched, self._known, self.cost, self.top, self.seen, self.bounds, error)
 
-    def settle(self, cell: Cell, cost: float) -> None:
-        """Fix a cell's cost by experience, whatever the camera says later."""
-        self._known[cell] = self.cost[cell] = cost
+    def trodden(self, cell: Cell) -> None:
+        """Experience fixes a cell's cost, whatever the camera says later."""
+        self._known[cell] = self.cost[cell] = 1
+
+    def bumped(self, pose: Pose, wary: bool) -> None:
+        """A `wary` robot does not trust its camera to show how far the obstacle goes on at either side."""
+        (i, j), (di, dj) = pose.after(Action.MoveAhead).cell, AHEAD[pose.turn]
+        self._known[i, j] = self.cost[i, j] = IMPASSABLE
+        for side in ((i + dj, j + di), (i - dj, j - di)):
+            if wary and not self._known[side]:
+                self._known[side] = self.cost[side] = max(self.cost[side], _TIGHT_COST)
 
     def block_for_door(self, points: Floats) -> None:
         """Keep clear of these points until `clear_door`."""
+        self._behind_door = np.zeros((GRID, GRID), np.bool_)
         _mark_near(self._behind_door, points)
 
     def block_cell_for_door(self, cell: Cell) -> None:
-        self._behind_door[cell] = True
+        if self._behind_door is not None:
+            self._behind_door[cell] = True
+
+    def spare_from_door(self, cell: Cell) -> None:
+        if self._behind_door is not None:
+            self._behind_door[cell] = False
 
     def clear_door(self) -> None:
-        self._behind_door[:] = False
+        self._behind_door = None
 
-    def costs(self, door_open: bool) -> Floats:
-        return np.where(self._behind_door, np.float32(IMPASSABLE), self.cost) if door_open else self.cost
-
-    def costs_when_trapped(self) -> Floats:
-        """Whatever is lower than a wall, and was not run into yet, is worth a try."""
-        worth_a_try = (self.cost >= IMPASSABLE) & (self._known == 0) & (self.top < TALL)
-        return np.where(worth_a_try, _SQUEEZE_COST + 20 * self.top, self.cost)
+    def costs(self, daring: Daring) -> Floats:
+        costs = self.cost
+        if daring is Daring.SAFE:
+            costs = np.where(costs >= _TIGHT_COST, np.float32(IMPASSABLE), costs)
+        elif daring is Daring.CLIMB:
+            worth_a_try = (costs >= IMPASSABLE) & (self._known == 0) & (self.top < TALL)
+            costs = np.where(worth_a_try, 3 * _TIGHT_COST + 20 * self.top, costs)
+        return (
+            costs if self._behind_door is None else np.where(self._behind_door, np.float32(IMPASSABLE), costs)
+        )
 
     def unseen_ahead(self, pose: Pose, error: float) -> float:
         """The share of the ground that one step would newly cover and that was never seen well enough."""
@@ -162,9 +191,9 @@ def _collision_cost(clearance: float, error: float) -> float:
     if clearance < BODY_RADIUS - 0.1:
         return IMPASSABLE
     if clearance < BODY_RADIUS - 0.05:
-        return 60.0
+        return 2.5 * _TIGHT_COST
     if clearance < BODY_RADIUS:
-        return 20.0
+        return _TIGHT_COST
     if clearance < BODY_RADIUS + 0.05:
         return 2.0 if error else 0.5
     return 0.0

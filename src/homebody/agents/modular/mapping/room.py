@@ -29,40 +29,51 @@ class RoomMap:
         self.floor, self.surfaces, self.things = FloorPlan(), Surfaces(), Things()
         self.error = 0.0
         """The relative error of the depth."""
+        self.guessing = False
+        """Whether the depth is predicted from colour."""
         self.unanchored = False
         """Whether the last frame's depth was predicted with no floor in view to give its scale."""
         self._min_score = min_score
-        self._exactness, self._guessing = 0, False
+        self._exactness = 0
 
-    def add(self, observation: Observation, pose: Pose, hand: Mask, new: bool, door_open: bool) -> None:
-        """A view that is not `new` has been counted before, and is only measured."""
+    def measure(self, observation: Observation, pose: Pose, hand: Mask, door_open: bool) -> None:
+        """Place the frame's points and detections in the room."""
         found, depth, camera = observation.detections, observation.depth, camera_at(pose)
         self.cloud = cloud = lift(depth, found.labels, hand, camera, correct=self._exactness < _SURELY_EXACT)
-        if new:
-            self._judge_depth(cloud.error, found.scores.min(initial=1))
-        self.unanchored = self._guessing and cloud.error < 0
-        error = _UNANCHORED_ERROR if self.unanchored else self.error
+        # A detector that is unsure of its masks works from colour alone.
+        self.guessing = self.guessing or bool(found.scores.min(initial=1) < 1)
+        self.unanchored = self.guessing and cloud.error < 0
         self.sightings = sightings = np.zeros(len(found), SIGHTING)
         sightings["cls"] = [CLASS_INDEX[cls] for cls in found.classes]
-        sightings["score"], sightings["pixels"] = found.scores, found.pixels
+        sightings["vote"], sightings["pixels"] = found.scores**2, found.pixels
         sightings["usable"] = found.scores >= self._min_score
         if door_open:  # An open container has another shape, and would be taken for a new one.
             sightings["usable"] &= ~flags(CONTAINERS)[sightings["cls"]]
         measure(
             sightings, found.boxes, depth, found.labels, cloud.scale, hand, camera, focal_length(len(depth))
         )
-        self.things.match(sightings, cloud, camera, error, new, door_open)
-        if new:
-            self.surfaces.add(cloud, sightings, camera)
-            if not door_open:
-                self.floor.add(cloud, camera, error, 0.05 if self.unanchored else 1.0)
+        self.things.match(sightings, self._frame_error)
 
-    def _judge_depth(self, floor_error: float, least_score: float) -> None:
-        self._guessing |= bool(
-            least_score < 1
-        )  # A detector that is unsure of its masks works from colour alone.
-        if self._guessing or floor_error > 0:
-            self._exactness = -1 if self._guessing else self._exactness - 1
+    def learn(self, pose: Pose, door_open: bool, news: Mask | None) -> None:
+        """Count the frame as evidence. After an interaction, only the detections among `news` are any."""
+        camera, cloud, sightings = camera_at(pose), self.cloud, self.sightings
+        if news is None:
+            self._judge_depth(cloud.error)
+            self.things.doubt(sightings, cloud, camera, self._frame_error, door_open)
+            if not door_open:
+                self.floor.add(cloud, camera, self._frame_error, 0.05 if self.unanchored else 1.0)
+        else:
+            sightings["vote"][~news] *= 0.01
+        self.things.absorb(sightings, camera, self._frame_error)
+        self.surfaces.add(cloud, sightings, camera)
+
+    @property
+    def _frame_error(self) -> float:
+        return _UNANCHORED_ERROR if self.unanchored else self.error
+
+    def _judge_depth(self, floor_error: float) -> None:
+        if self.guessing or floor_error > 0:
+            self._exactness = -1 if self.guessing else self._exactness - 1
             self.error = max(0.9 * self.error + 0.1 * max(floor_error, 0), _LEAST_ERROR)
         elif floor_error == 0:
             self._exactness += 1

@@ -140,7 +140,7 @@ def _vote(
             continue
         voted[number, voter // 64 % 2] |= 1 << voter % 64
         patch, cls = patches[number], sightings[voter]["cls"]
-        vote = sightings[voter]["score"] ** 2
+        vote = sightings[voter]["vote"]
         votes[number, cls] += vote
         if furniture[cls] and vote > counted[number]:
             patch["views"], counted[number] = patch["views"] + vote - counted[number], vote

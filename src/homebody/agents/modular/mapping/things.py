@@ -37,6 +37,7 @@ THING = np.dtype(
 SURE = 2.5
 """The support at which an object is worth acting on, if the detector makes mistakes."""
 
+_TRACKED = INTERACTIVE - SPREAD
 _MISS = 0.35
 _MEMORY = 8.0
 """The views' worth of evidence that is kept, so that a close look can outweigh many distant ones."""
@@ -56,22 +57,19 @@ class Things:
     def all(self) -> Records:
         return self._table[: self._count]
 
-    def match(
-        self, sightings: Records, cloud: Cloud, camera: Camera, error: float, learn: bool, door_open: bool
-    ) -> None:
-        """Say which object each sighting shows and, for a view that is new, weigh its evidence."""
-        tracked = flags(INTERACTIVE - SPREAD)
+    def match(self, sightings: Records, error: float) -> None:
+        """Say which object each sighting shows."""
         _match(self.all, sightings, error)
-        if learn:
-            _doubt(
-                self.all,
-                sightings,
-                cloud.depth,
-                camera,
-                error,
-                flags(CONTAINERS if door_open else frozenset()),
-            )
-            self._count = _absorb(self._table, self._count, sightings, tracked, camera, error)
+
+    def doubt(self, sightings: Records, cloud: Cloud, camera: Camera, error: float, door_open: bool) -> None:
+        """Doubt each object that should have been detected, and was not."""
+        _doubt(
+            self.all, sightings, cloud.depth, camera, error, flags(CONTAINERS if door_open else frozenset())
+        )
+
+    def absorb(self, sightings: Records, camera: Camera, error: float) -> None:
+        """Refine the objects that were matched, and remember the other sightings as new ones."""
+        self._count = _absorb(self._table, self._count, sightings, flags(_TRACKED), camera, error)
 
     def share(self, number: int) -> float:
         """Of the evidence about an object that speaks for its class."""
@@ -165,7 +163,6 @@ def _match(things: Records, sightings: Records, error: float) -> None:
 def _doubt(
     things: Records, sightings: Records, depth: Floats, camera: Camera, error: float, spared: Mask
 ) -> None:
-    """Doubt each object that should have been detected, and was not."""
     shown = np.zeros(len(things) + 1, np.bool_)
     for index in range(len(sightings)):
         shown[sightings[index]["thing"]] = True
@@ -200,7 +197,7 @@ def _doubt(
                 and 0.6 < _radius(rival) / radius < 1.6
                 and _mismatch(thing, rival, error) < 0.6
             ):
-                loss = rival["score"] ** 2
+                loss = rival["vote"]
         _weigh(thing, 0.0, loss)
 
 
@@ -235,7 +232,7 @@ def _absorb(
             thing["centre"][axis] += share * (sighting["centre"][axis] - thing["centre"][axis])
             thing["half"][axis] += share * (sighting["half"][axis] - thing["half"][axis])
         thing["weight"] = min(thing["weight"] + weight, max(thing["weight"], 3 * weight))
-        _weigh(thing, sighting["score"] ** 2, 0.0)
+        _weigh(thing, sighting["vote"], 0.0)
         thing["whole"] |= not sighting["cut"]
         if sighting["pixels"] > thing["pixels"]:
             thing["pixels"] = sighting["pixels"]

@@ -6,6 +6,7 @@ from homebody.agents.language.hints import Hints
 from homebody.agents.modular.approach.aims import Want
 from homebody.agents.modular.config import Config
 from homebody.agents.modular.kinds import flags, searchable
+from homebody.agents.modular.mapping.floorplan import Daring
 from homebody.agents.modular.mapping.grid import GRID
 from homebody.agents.modular.robot import Robot, Steps
 from homebody.agents.modular.search.chances import Chances
@@ -25,13 +26,14 @@ class PriorSearch:
         self._robot, self._chances, self._hints, self._config = robot, chances, hints, config
         self._taken = np.zeros((GRID, GRID, 4), np.int32)
         self._goal: Pose | None = None
-        self._planned_at = 0
+        self._planned_at, self._daring = 0, Daring.SAFE
 
     def restart(self) -> None:
-        self._goal = None
+        self._goal, self._daring = None, Daring.SAFE
 
     def advance(self, want: Want, hint: str) -> Steps[int]:
         robot, goal = self._robot, self._goal
+        robot.daring = self._daring if robot.odometry.spare_failures > 2 else Daring.SAFE
         if robot.pose.horizon in SEARCH_HORIZONS:
             self._taken[robot.pose[:3]] |= 1 << SEARCH_HORIZONS.index(robot.pose.horizon)
         stale = robot.steps - self._planned_at >= _REPLAN_EVERY
@@ -60,6 +62,10 @@ class PriorSearch:
             if 1.5 * gain / (robot.routes.cost_to(self._goal) + OVERHEAD) > rate:
                 goal = self._goal
         self._goal, self._planned_at = goal, robot.steps
+        if rate == 0:
+            self._daring = Daring(min(self._daring + 1, Daring.CLIMB))
+        elif want.leniency > 1:
+            self._daring = max(self._daring, Daring.SQUEEZE)
         if want.classes <= FIXED or not self._config.active_search or robot.odometry.spare_failures < 2:
             return -1
         containers, things = chances.survey.containers, robot.map.things.all
