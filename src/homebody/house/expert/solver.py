@@ -112,7 +112,8 @@ class Solver(Skills):
         holders = [thing.parent for thing in objects + carriers if thing.parent]
         places = self._places()[:1] if self._task.receptacle else []
         crowded = [*carriers, *self._appliances(), *places, *holders]
-        things = [thing for each in crowded for thing in self.world.contents(each)]
+        vessels = [each for each in holders if each.pickupable]
+        things = vessels + [thing for each in crowded for thing in self.world.contents(each)]
         return [thing for thing in dict.fromkeys(things) if thing not in objects[:1]]
 
     def _clear_away(self, thing: Thing) -> bool:
