@@ -64,7 +64,8 @@ class HouseholdEnv(gymnasium.Env[Frames, Any]):
         if reward not in ("dense", "sparse"):
             raise HomebodyError(f"Unknown reward {reward!r}: use dense or sparse.")
         self.size, self.render_mode, self._dense = int(size), render_mode, reward == "dense"
-        self.observation_space = spaces.Dict({name: _frame_space(name, self.size) for name in self.channels})
+        frames: spaces.Space[Any] = spaces.Dict({name: _frame_space(name, size) for name in self.channels})
+        self.observation_space = frames
         self.action_space = spaces.Dict(
             action=spaces.Discrete(len(Action)), mask=spaces.MultiBinary((size, size))
         )

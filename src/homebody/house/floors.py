@@ -59,7 +59,7 @@ def cells_touched(cells: Sequence[Cell], boxes: Iterable[Box], floor_level: floa
     across = np.maximum(np.abs(cos * dx - sin * dz) - width / 2, 0)
     along = np.maximum(np.abs(sin * dx + cos * dz) - depth / 2, 0)
     touched: Mask = (across**2 + along**2 < BODY_RADIUS**2).any(axis=1)
-    return frozenset(cells[index] for index in np.flatnonzero(touched))
+    return frozenset(cells[index] for index in np.flatnonzero(touched).tolist())
 
 
 def _flood(seeds: Iterable[Cell], clear: set[Cell]) -> set[Cell]:

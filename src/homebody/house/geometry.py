@@ -101,10 +101,10 @@ class Bounds(NamedTuple):
         for low in (0, 2, 1):
             high = low + 3
             if hole[low] > rest[low] + thinnest:
-                pieces.append(Bounds(*rest[:high], hole[low], *rest[high + 1 :]))
+                pieces.append(Bounds._make([*rest[:high], hole[low], *rest[high + 1 :]]))
                 rest[low] = hole[low]
             if hole[high] < rest[high] - thinnest:
-                pieces.append(Bounds(*rest[:low], hole[high], *rest[low + 1 :]))
+                pieces.append(Bounds._make([*rest[:low], hole[high], *rest[low + 1 :]]))
                 rest[high] = hole[high]
         return pieces
 

@@ -109,7 +109,7 @@ class Spots:
 def _free_places(
     spaces: Doubles, size: tuple[float, float, float], taken: Doubles, facing: float, squeeze: float
 ) -> Doubles:
-    places = []
+    places: list[tuple[float, float, float, float, float]] = []
     for x, y, z, cos, sin, width, height, depth in spaces:
         if squeeze * size[1] > height:
             continue

@@ -16,7 +16,7 @@ def best_overlap(instance: Labels, mask: Mask, eligible: Mask) -> int:
         count = np.int32(0)
         for x in range(len(row)):
             count += row[x]
-        total += count
+        total += int(count)
         x = 0
         while count:
             while not row[np.uint32(x)]:

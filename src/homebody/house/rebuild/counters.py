@@ -131,8 +131,8 @@ def counter_bases(drafts: Sequence[Draft], floor_level: float) -> list[Draft]:
                 joined = any(other is not part and other.overlaps(Bounds(*beyond)) for other in parts)
                 sides[side] += inward * BASE_INSET * (-1 if joined else 1)
             knee_room = [seat.grown(0.05, 1, 0.05) for seat in seats]
-            for block in Bounds(*sides).without(knee_room, thinnest=0.1):
-                bases.append(Draft("", "CounterBase", block.box, block.box.center))
+            for piece in Bounds(*sides).without(knee_room, thinnest=0.1):
+                bases.append(Draft("", "CounterBase", piece.box, piece.box.center))
     return bases
 
 

@@ -39,7 +39,7 @@ class Draft:
 
 
 def drafts_of(survey: Survey, floor_level: float) -> list[Draft]:
-    poses = {name: (pose,) for name, pose in survey.standing.items()}
+    poses: dict[str, tuple[Pose, ...]] = {name: (pose,) for name, pose in survey.standing.items()}
     for name, used in survey.used_from.items():
         poses[name] = poses.get(name, ()) + used
     names = sorted(name for name in poses if class_of(name) not in PORTABLE)
@@ -48,7 +48,7 @@ def drafts_of(survey: Survey, floor_level: float) -> list[Draft]:
     pairs = _pair(names, later)
     drafts = []
     for surveyed in later:
-        name = pairs.get(surveyed.id)
+        name = pairs.get(surveyed.id, "")
         draft = Draft(name or surveyed.id, class_of(name or surveyed.id), _box(surveyed), surveyed.position)
         if name:
             draft.poses, draft.attested = poses[name], True

@@ -29,7 +29,8 @@ class Meshes(NamedTuple):
 def meshes() -> Meshes:
     vertices: list[list[float]] = []
     faces: list[list[int]] = []
-    ranges, numbers = [], {}
+    ranges = []
+    numbers: dict[str, int] = {}
     for name, parts in _named_parts():
         first_vertex, first_face = len(vertices), len(faces)
         for part in parts:
