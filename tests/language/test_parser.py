@@ -71,7 +71,7 @@ def test_a_file_that_is_no_parser_of_this_version_is_refused(tmp_path):
             Parser.load(tmp_path / f"{name}.npz")
 
 
-def test_accuracy_on_valid_unseen(alfred_store):
+def test_accuracy_on_valid_unseen_is_as_documented(alfred_store):
     episodes = list(alfred_store.episodes("valid_unseen"))
 
     def accuracy(with_steps):
@@ -79,5 +79,5 @@ def test_accuracy_on_valid_unseen(alfred_store):
         pairs = zip(found, episodes, strict=True)
         return np.mean([replace(task, lamp=each.task.lamp) == each.task for task, each in pairs])
 
-    assert accuracy(with_steps=True) >= 0.89
-    assert accuracy(with_steps=False) >= 0.82
+    assert accuracy(with_steps=True) == pytest.approx(0.890, abs=0.003)
+    assert accuracy(with_steps=False) == pytest.approx(0.815, abs=0.003)

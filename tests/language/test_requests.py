@@ -45,7 +45,7 @@ def test_every_name_of_a_thing_or_a_place_is_understood():
             assert understand(f"put the {name.singular} on the bed").chores[0][0].object == name.classes[0]
         elif name.classes[0] in FIXED & RECEPTACLES:
             assert (
-                understand(f"put the pen in the {name.singular}").chores[0][0].receptacle == name.classes[0]
+                understand(f"take the pen to the {name.singular}").chores[0][0].receptacle == name.classes[0]
             )
 
 

@@ -41,7 +41,10 @@ def stage(chores: Chores, room: str | None, seed: int) -> Setting:
     name = None if room is None else re.sub(r"[\s_-]+", "", room.lower())
     if name and (number := re.fullmatch(r"floorplan(\d{1,3})", name)):
         return _in_alfred(possible, f"FloorPlan{int(number[1])}", seed)
-    kinds = {None: None, **{kind.replace("_", ""): kind for kind in RoomKind}}
+    kinds: dict[str | None, RoomKind | None] = {
+        None: None,
+        **{kind.replace("_", ""): kind for kind in RoomKind},
+    }
     if name not in kinds:
         raise HomebodyError(f"Unknown room {room!r:.60}: use {', '.join(RoomKind)}, or one like FloorPlan10.")
     tasks = tuple(each[0] for each in possible)

@@ -1,4 +1,4 @@
-"""The parser's second opinion: a linear model on words and word pairs. It errs differently from the network."""
+"""The parser's second opinion: a linear model on words and word pairs, which errs in other places."""
 
 from functools import cache
 from typing import NamedTuple
@@ -32,8 +32,8 @@ class PairModel(NamedTuple):
 
     def rows(self, tokens: Ints) -> NDArray[np.intp]:
         found = features_of(tokens)
-        rows = np.searchsorted(self.features, found).clip(max=len(self.features) - 1)
-        return rows[self.features[rows] == found]
+        rows: NDArray[np.intp] = np.searchsorted(self.features, found).clip(max=len(self.features) - 1)
+        return np.compress(self.features[rows] == found, rows)
 
 
 def has_steps(tokens: Ints) -> bool:
@@ -41,7 +41,7 @@ def has_steps(tokens: Ints) -> bool:
 
 
 def features_of(tokens: Ints) -> NDArray[np.int64]:
-    """A number for each word and pair in each part of the instruction. A goal alone has features of its own."""
+    """A number for each word and pair in each part of the instruction. A goal alone has its own."""
     words = tokens[:, WORD].astype(np.int64) + 1
     grams = np.stack([words, np.roll(words, 1) << _WORD_BITS | words])
     if not has_steps(tokens):

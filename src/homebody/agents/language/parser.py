@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
@@ -59,9 +59,9 @@ class Parser:
 
     def save(self, path: Path) -> None:
         arrays = {name: array.astype(np.float16) for name, array in self.weights.items()}
-        header = {"version": VERSION, "classes": CLASSES, "words": self.vocabulary.words}
-        pairs = {"pair_features": self.pairs.features, "pair_weights": self.pairs.weights}
-        np.savez_compressed(path, allow_pickle=False, blend=self.blend, **header, **pairs, **arrays)
+        header: dict[str, Any] = {"version": VERSION, "classes": CLASSES, "words": self.vocabulary.words}
+        header |= {"pair_features": self.pairs.features, "pair_weights": self.pairs.weights}
+        np.savez_compressed(path, allow_pickle=False, blend=self.blend, **header, **arrays)
 
     def readings(self, instruction: Instruction, most: int = 100) -> list[Reading]:
         """The likeliest coherent tasks, best first. Over all tasks, the probabilities sum to 1."""

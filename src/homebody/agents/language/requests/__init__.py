@@ -26,6 +26,8 @@ EXAMPLES = (
     "look at a book under the lamp",
 )
 _MOST_SPELLINGS = 500
+_FORBIDDING = frozenset({"dont", "never", "not"})
+"""If a typo may be one of these, no other way to mend it counts."""
 
 
 class Request(NamedTuple):
@@ -59,7 +61,7 @@ def _only_reading(typed: list[str], is_question: bool) -> Request:
             request = _read(" ".join(spelling.get(word, word) for word in typed).split(), is_question)
             readings.setdefault(request.chores, (spelling, request))
         except NotUnderstoodError as refusal:
-            if isinstance(refusal, _NegatedError) and "no" not in spelling.values():
+            if _FORBIDDING.intersection(spelling.values()):
                 raise
             refusals.append(refusal)
     if not readings:
@@ -72,10 +74,6 @@ def _only_reading(typed: list[str], is_question: bool) -> Request:
         )
     respelt = (f'Read "{word}" as "{mended}".' for word, mended in spelling.items())
     return request._replace(notes=(*respelt, *request.notes))
-
-
-class _NegatedError(NotUnderstoodError):
-    """One spelling that forbids outweighs any that ask. "No" does not: it is near too many short words."""
 
 
 def _read(typed: Sequence[str], is_question: bool) -> Request:
@@ -97,7 +95,7 @@ def _known_words(typed: Sequence[str]) -> tuple[list[Word], list[str]]:
     found = list(phrases(typed, lexicon()))
     for text, word in found:
         if word and Part.NEGATION in word.parts:
-            raise _NegatedError(
+            raise NotUnderstoodError(
                 f'Homebody does nothing on a request with "{text}" in it: say only what to do'
             )
     words: list[Word] = []
@@ -110,6 +108,10 @@ def _known_words(typed: Sequence[str]) -> tuple[list[Word], list[str]]:
         in_aside = Part.BECAUSE in parts or (in_aside and not parts & {Part.AND, Part.THEN})
         if Part.CONDITION in parts:
             raise NotUnderstoodError(f'Homebody cannot wait or choose: leave out the part with "{text}"')
+        if in_aside and Part.PUT in parts and not text.endswith(("need", "want")):
+            raise NotUnderstoodError(
+                f'Cannot tell whether "{text}" is asked for: begin a new sentence with it'
+            )
         if in_aside:
             asides[-1].append(text)
         elif Part.MANY in parts or (word is None and text.isdecimal()):

@@ -25,6 +25,8 @@ class Chore:
     vessels: tuple[str, ...] = ()
     places: tuple[str, ...] = ()
     lamps: tuple[str, ...] = ()
+    again: bool = False
+    """It is about the same thing as an earlier chore."""
 
     @property
     def name(self) -> str:
@@ -46,7 +48,10 @@ class Chore:
         if self.things[0] in (*self.places[:1], *self.vessels[:1]):
             raise NotUnderstoodError(f"One {self.name} cannot go in another: name another place")
         roles = (classes or ("",) for classes in (self.things, self.places, self.vessels, self.lamps))
-        return tuple(Task(task_type, *classes, sliced=sliced) for classes in product(*roles))
+        return tuple(
+            Task(task_type, thing, place, vessel, lamp, sliced)
+            for thing, place, vessel, lamp in product(*roles)
+        )
 
     def _type(self) -> TaskType:
         plural = plural_of(f"{self.name} slice" if Part.SLICE in self.states else self.name)
@@ -73,8 +78,10 @@ def paired(chores: Sequence[Chore]) -> list[Chore]:
     joined: list[Chore] = []
     for chore in chores:
         last = joined[-1] if joined else None
-        if last is None or vars(replace(last, count=chore.count)) != vars(chore):
+        if last is None or vars(replace(last, count=chore.count, again=chore.again)) != vars(chore):
             joined.append(chore)
+        elif chore.again:
+            continue
         elif last.count == chore.count == 1:
             joined[-1] = replace(last, count=2)
         else:

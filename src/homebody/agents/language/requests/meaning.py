@@ -7,17 +7,14 @@ from homebody.agents.language.names import name_of
 from homebody.agents.language.requests.chores import APPLIANCES, Chore
 from homebody.agents.language.requests.clauses import Clause, Mention, NotUnderstoodError, Phrase
 from homebody.agents.language.requests.lexicon import Part
-from homebody.core.classes import KNIVES, MOVABLE_RECEPTACLES, PORTABLE
+from homebody.core.classes import CONTAINERS, KNIVES, MOVABLE_RECEPTACLES, PORTABLE
 
 _TREATMENTS = frozenset({*APPLIANCES, Part.SLICE, Part.TOAST})
 _MOVES = frozenset({Part.PUT, Part.THROW, Part.DISCARD})
 _OTHER_HEATERS = frozenset({"StoveBurner", "Toaster", "CoffeeMachine", "BathtubBasin", *APPLIANCES.values()})
-_FITTINGS = frozenset(
-    ["Cabinet", "CoffeeMachine", "Drawer", "Microwave", "Safe", "Shelf", "SinkBasin", "Toaster"]
-)
-_FURNITURE = frozenset(
-    ["CoffeeTable", "CounterTop", "Desk", "DiningTable", "Dresser", "SideTable", "TVStand"]
-)
+_FITTINGS = CONTAINERS - {"Fridge"} | {"CoffeeMachine", "Shelf", "SinkBasin", "Toaster"}
+_CLOSED_FURNITURE = frozenset({"Desk", "Dresser", "SideTable", "TVStand", "Toilet"})
+_FURNITURE = _CLOSED_FURNITURE | {"Cabinet", "CoffeeTable", "CounterTop", "DiningTable"}
 
 
 _TOOLS: dict[Part | None, frozenset[str]] = {
@@ -81,6 +78,12 @@ class Interpreter:
                 self.ignored.append(phrase.text)
             elif mention.is_lamp and clause.verb not in _MOVES:
                 kept.append(phrase)
+            elif (
+                phrase.word == "under"
+                and not placed
+                and (mention.is_lamp or "CoffeeMachine" in mention.classes)
+            ):
+                kept.append(replace(phrase, preposition=Part.TO))
             elif preposition is Part.NEAR or (preposition is Part.OF and placed and mention.is_fixed):
                 self.ignored.append(phrase.text)
             else:
@@ -131,7 +134,10 @@ class Interpreter:
                 raise NotUnderstoodError(f'Cannot tell what "{mention.text}" means: name the thing')
             if not mention.definite and not mention.states and self._focus[-1].places:  # "Another one".
                 return [
-                    self._add(replace(self._focus[-1], states=set(self._focus[-1].states), places=()), clause)
+                    self._add(
+                        replace(self._focus[-1], states=set(self._focus[-1].states), places=(), again=False),
+                        clause,
+                    )
                 ]
             idle = [chore for chore in self.chores if chore.states and not (chore.places or chore.lamps)]
             several = idle if len(idle) > len(self._focus) and clause.objects else self._focus
@@ -169,7 +175,7 @@ class Interpreter:
             chore.places = ()
         else:
             kept = chore.states & {Part.SLICE}
-            return self._add(replace(chore, states=kept, places=()), clause)
+            return self._add(replace(chore, states=kept, places=(), again=True), clause)
         return chore
 
     def _add(self, chore: Chore, clause: Clause) -> Chore:
@@ -185,7 +191,10 @@ class Interpreter:
         elif verb in _MOVES or any(phrase.preposition is Part.TO for phrase in phrases):
             self._put(chore, phrases)
             self._located.append(chore)
-            if not chore.places and (verb is Part.DISCARD or (verb is Part.THROW and clause.away)):
+            discards = verb is Part.DISCARD or (verb is Part.THROW and clause.away)
+            if discards and not any(phrase.preposition is Part.TO for phrase in phrases):
+                # In "throw out the egg on the table", that is where the egg is now.
+                self.ignored += [each.text for each in phrases if "GarbageCan" not in chore.places]
                 chore.places = ("GarbageCan",)
         else:
             self.ignored += [phrase.text for phrase in phrases if phrase.mention]
@@ -258,10 +267,14 @@ class Interpreter:
             if mention.states or mention.count == 2:
                 raise NotUnderstoodError(f'Cannot see to "{mention.text}" as well: name just the place')
             if index == 0:
+                _check_side(phrase.word, mention.classes[0])
                 chore.places = mention.classes
             elif chore.places[0] in PORTABLE and not chore.vessels:
                 chore.vessels, chore.places = chore.places, mention.classes
             elif stops[index - 1][0].preposition is Part.TO and phrase.preposition is Part.AT:
+                if mention.classes[0] in MOVABLE_RECEPTACLES and not chore.vessels:
+                    chore.vessels = mention.classes  # "Carry it to the counter in a pot".
+                    continue
                 self.ignored.append(phrase.text)
             elif phrase.preposition is Part.AT and (
                 not mention.is_fixed or (chore.places[0] in _FITTINGS and mention.classes[0] in _FURNITURE)
@@ -345,6 +358,14 @@ def _completed(clauses: Sequence[Clause], is_order: bool) -> list[Clause]:
                     later.objects = [Mention("them", count=None)]
         completed.append(clause)
     return completed
+
+
+def _check_side(preposition: str, place: str) -> None:
+    """A thing on top of the fridge is not in it."""
+    if place in CONTAINERS and preposition.startswith(("on", "upon", "atop")):
+        raise NotUnderstoodError(f'Homebody puts things in the {name_of(place)}, not on it: say "in"')
+    if place in _CLOSED_FURNITURE and preposition.startswith("in"):
+        raise NotUnderstoodError(f'Homebody puts things on the {name_of(place)}, not in it: say "on"')
 
 
 def _points_back(phrase: Phrase) -> bool:
