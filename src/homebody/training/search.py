@@ -1,4 +1,4 @@
-"""Training FILM's semantic search policy: from the agent's own partial map to the blocks that hold each class."""
+"""Training FILM's semantic search policy: from the agent's partial map to the blocks that hold a class."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -60,7 +60,7 @@ def train(settings: SearchSettings) -> Trained:
 
 
 def examples_of(starts: Iterable[Start], seed: int) -> Iterator[Example]:
-    """FILM with random goals works on each episode, and its map is kept at the steps where goals are drawn."""
+    """FILM with random goals works on each episode, and its map is kept as often as goals are drawn."""
     perceiver = OraclePerceiver()
     env = GeneratedEnv(channels=perceiver.channels, reward="sparse")
     for scene, episode in starts:
@@ -131,10 +131,11 @@ class SearchRecipe(Recipe):
 
     def card(self) -> Card:
         return Card(
-            "FILM's semantic search policy. From a map of obstacles, explored space and furniture, it scores "
-            "8 x 8 blocks of 1.5 m for each small class. A small convolutional network, run with onnxruntime.",
-            f"{len(self):,} maps that the agent made with oracle perception in ALFRED's train rooms. The epoch "
-            f"was chosen on {len(self.held_out):,} of train_held_out.",
+            "FILM's semantic search policy. From a map of obstacles, explored space and furniture, it "
+            "scores 8 x 8 blocks of 1.5 m for each small class. A small convolutional network, run with "
+            "onnxruntime.",
+            f"{len(self):,} maps that the agent made with oracle perception in ALFRED's train rooms. "
+            f"The epoch was chosen on {len(self.held_out):,} of train_held_out.",
             "MIT. ALFRED is MIT, by Shridhar et al. 2020.",
         )
 

@@ -35,10 +35,10 @@ class Routes:
         """For each point, the steps to the nearest pose within `radius` of it."""
         return _cost_near(self.steps, np.ascontiguousarray(points), radius)
 
-    def nearest_facing(self, points: Doubles, radius: float, horizon: int) -> Pose:
-        """The nearest pose that faces a point from within `radius`, which grows until there is one."""
+    def nearest_facing(self, points: Doubles, distances: tuple[float, float], horizon: int) -> Pose:
+        """The nearest pose that faces a point from between these distances, or as nearly so as it can."""
         thinned = np.ascontiguousarray(points[:: len(points) // 40 + 1])
-        return Pose(*_nearest_facing(self.steps, self._bounds, thinned, radius), horizon)
+        return Pose(*_nearest_facing(self.steps, self._bounds, thinned, *distances), horizon)
 
     def first_action(self, goal: Pose) -> Action:
         """Of the way to another cell or turn that can be reached."""
@@ -93,7 +93,9 @@ def _cost_near(steps: Floats, points: Doubles, radius: float) -> Doubles:
 
 
 @jit
-def _nearest_facing(steps: Floats, bounds: Ints, points: Doubles, radius: float) -> tuple[int, int, int]:
+def _nearest_facing(
+    steps: Floats, bounds: Ints, points: Doubles, least: float, most: float
+) -> tuple[int, int, int]:
     best, lowest = (0, 0, 0), np.inf
     for i in range(bounds[0], bounds[2]):
         for j in range(bounds[1], bounds[3]):
@@ -105,7 +107,9 @@ def _nearest_facing(steps: Floats, bounds: Ints, points: Doubles, radius: float)
                 if dx * dx + dz * dz < x * x + z * z:
                     x, z = dx, dz
             turn = (1 if x > 0 else 3) if abs(x) > abs(z) else (0 if z > 0 else 2)
-            cost = steps[i, j, turn] + _STEPS_A_METRE * max(math.hypot(x, z) - radius, 0.0)
+            distance = math.hypot(x, z)
+            cost = steps[i, j, turn] + _STEPS_A_METRE * max(distance - most, least - distance, 0.0)
+            cost += _STEPS_A_METRE * least * min(abs(x), abs(z)) / 2
             if cost < lowest:
                 best, lowest = (i, j, turn), cost
     return best

@@ -1,4 +1,4 @@
-"""The chains of interactions at one spot. Each checks its effects, and reuses masks while the robot stands."""
+"""Interactions. Each checks its effect, and keeps the masks that the next one at the same spot needs."""
 
 from typing import NamedTuple
 

@@ -29,7 +29,8 @@ class Subtask(NamedTuple):
     """Those that will do."""
 
     def __str__(self) -> str:
-        return f"{self.verb.value} {re.sub('(?<=[a-z])(?=[A-Z])|(?<=V)(?=S)', ' ', self.name).lower()}"
+        name = re.sub("(?<=[a-z])(?=[A-Z])|(?<=V)(?=S)", " ", self.name.replace("Sliced", "Slice"))
+        return f"{self.verb.value} {name.lower()}"
 
 
 PUT_DOWN = Subtask(Verb.STOW, "NearestSurface", TABLETOPS | {"SinkBasin"})

@@ -131,7 +131,7 @@ def _place_cost(target: np.void, i: int, j: int, top: Floats, tried: Ints) -> fl
     cost += 10 * hidden_by(top, i, j, x, y + half[1], z, 0.3 + max(half[0], half[2]))
     for pose in tried:
         cost += max(0.0, 1.5 - 0.5 * (abs(pose[0] - i) + abs(pose[1] - j)))
-    return cost
+    return float(cost)
 
 
 @jit

@@ -1,8 +1,10 @@
 """FILM's deterministic policy: walk up to the cells of a class, and act when its mask is near."""
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist
 
-from homebody.agents.modular.approach.aims import Aim, Want, aim_at
+from homebody.agents.modular.approach.aims import Aim, Place, Want, aim_at
 from homebody.agents.modular.config import Config
 from homebody.agents.modular.kinds import flags, indices
 from homebody.agents.modular.mapping.grid import camera_at, distance_across
@@ -14,9 +16,11 @@ from homebody.core.camera import AHEAD, REACH, Pose
 from homebody.core.classes import CONTAINERS
 
 STOP_DISTANCE = 0.55
+_SEARCH_DISTANCES = 0.7, 1.0
+"""Active search opens many doors, and stands clear of them to stay within the limit of failures."""
 _CENTRAL = 65 / 300, 235 / 300
 """A receptacle's mask has to be centred between these shares of the picture's width."""
-_BLOB_RADIUS = 0.5
+_BLOB_GAP = 0.45
 _BACK_STEPS = 2
 _MOST_STEPS = 120
 """On the way to one blob."""
@@ -44,10 +48,11 @@ class BlobApproach:
 
     def advance(self, want: Want) -> Steps[Aim | None]:
         robot = self._robot
+        distances = _SEARCH_DISTANCES if want.verb is Verb.SEARCH else (0.0, STOP_DISTANCE)
         for _ in range(_MOST_STEPS):
             if aim := self._ready(want, stopped=False):
                 return aim
-            goal = robot.routes.nearest_facing(self._points, STOP_DISTANCE, WALKING_HORIZON)
+            goal = robot.routes.nearest_facing(self._points, distances, WALKING_HORIZON)
             if goal == robot.pose:
                 break
             yield from robot.step_towards(goal)
@@ -79,7 +84,9 @@ class BlobApproach:
         if want.outside:
             suitable &= ~want.outside.holds(sightings["centre"])
         if want.thing >= 0:
-            suitable &= sightings["thing"] == want.thing
+            suitable &= Place(self._points[0], _BLOB_GAP / 2).holds(sightings["centre"]) | (
+                sightings["thing"] == want.thing
+            )
         return np.flatnonzero(suitable).astype(np.int32)
 
     def _ready(self, want: Want, stopped: bool) -> Aim | None:
@@ -122,7 +129,6 @@ class BlobApproach:
         mapped = self._mapped(want)
         if want.thing < 0 and len(mapped):
             centres = self._map.surfaces.patches["centre"][mapped]
-            nearest = centres[distance_across(centres, camera_at(self._robot.pose)[0]).argmin()]
-            self._map.surfaces.erase(
-                mapped[distance_across(centres, nearest) < _BLOB_RADIUS], indices(want.classes)
-            )
+            _, blobs = connected_components(cdist(centres, centres) < _BLOB_GAP)
+            nearest = distance_across(centres, camera_at(self._robot.pose)[0]).argmin()
+            self._map.surfaces.erase(mapped[blobs == blobs[nearest]], indices(want.classes))

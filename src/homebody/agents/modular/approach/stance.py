@@ -157,7 +157,8 @@ class StanceApproach:
         support = surfaces.votes[:, indices(want.classes)].sum(axis=1)
         sure = (support >= SURE) & (support > want.least_share * surfaces.patches["views"])
         samples: Mask = sure[surfaces.under(cloud.points.reshape(-1, 3))].reshape(cloud.kinds.shape)
-        return samples & (np.abs(cloud.points[..., 1] - target["centre"][1]) < 0.08)
+        samples &= np.abs(cloud.points[..., 1] - target["centre"][1]) < 0.08
+        return samples
 
     def _misnamed(self, thing: np.void, number: int) -> Aim | None:
         """The portable thing that shows in a remembered object's place, under another name."""

@@ -1,5 +1,7 @@
 """The remembered objects and patches of surface that are worth going to, as rows for `best_stance`."""
 
+import math
+
 import numpy as np
 
 from homebody.agents.modular.approach.aims import Want
@@ -52,10 +54,12 @@ def _objects(want: Want, robot: Robot) -> Records:
         if misses >= MOST_MISSES or failures >= MOST_FAILURES or not want.allows(number, thing["centre"]):
             continue
         cls, centre, half = CLASSES[thing["cls"]], thing["centre"].copy(), thing["half"]
-        penalty = 15 * failures + 2 * misses + 3 * max(SURE - thing["support"], 0) * bool(robot.map.error)
+        penalty: float = (
+            15 * failures + 2 * misses + 3 * max(SURE - thing["support"], 0) * bool(robot.map.error)
+        )
         penalty += 40 * max(0.8 - things.share(number), 0)
         if want.within:
-            penalty += 20 * np.linalg.norm(centre - want.within.centre)
+            penalty += 20 * math.dist(centre, want.within.centre)
         front, least, most = np.zeros(3), 0.0, (reach - 0.04) * 0.8**failures
         if cls in CONTAINERS:
             front, least = things.front_of(number), _CLEARANCE[cls] + 0.2 * failures

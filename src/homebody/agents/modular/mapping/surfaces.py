@@ -70,8 +70,8 @@ class Surfaces:
         """The patch at each point."""
         return _patches_at(self._index, points)
 
-    def erase(self, patches: Mask | Ints, classes: list[int]) -> None:
-        self.votes[np.ix_(patches, classes)] = 0
+    def erase(self, patches: Ints, classes: list[int]) -> None:
+        self.votes[patches[:, None], classes] = 0
         furniture = self.patches["furniture"]
         furniture[patches] = np.where(np.isin(furniture[patches], classes), -1, furniture[patches])
 
@@ -189,5 +189,5 @@ def _left_unseen(
         or depth[int(row), int(column)] < 0.93 * along - 0.15
     ):
         return 1.0
-    chance = SUREST_LOOK / (1 + ((x * x + z * z) / reach**2) ** 2)
+    chance: float = SUREST_LOOK / (1 + ((x * x + z * z) / reach**2) ** 2)
     return min(1 - REPEAT_SHARE * chance, (1 - chance) / max(unseen, 1e-9))

@@ -89,7 +89,7 @@ class Things:
         self.all["inside"][np.isin(self.all["inside"], containers)] = -1
 
     def covered_by(self, mask: Mask, camera: Camera, centre: Doubles, classes: frozenset[str]) -> list[int]:
-        """The objects near `centre` whose middle the mask covers: partial views may have split one into several."""
+        """The objects near `centre` whose middle the mask covers: partial views may split one in two."""
         numbers = self.plausible(classes)
         numbers = numbers[np.abs(self.all["centre"][numbers] - centre).max(axis=1) < 0.6]
         rightward, downward, along = camera[1:] @ (self.all["centre"][numbers] - camera[0]).T
@@ -102,8 +102,9 @@ class Things:
         return covered
 
     def front_of(self, number: int) -> Doubles:
-        """The way that a container faces, or zero. Of a cabinet or drawer, only the flat front is labelled."""
-        thing, front = self.all[number], self.all["front"][number].copy()
+        """The way that a container faces, or zero. Only the flat front of a cabinet or drawer shows."""
+        thing = self.all[number]
+        front: Doubles = thing["front"].copy()
         x, _, z = thing["half"]
         if not front.any() and CLASSES[thing["cls"]] in ("Cabinet", "Drawer") and min(x, z) < 0.6 * max(x, z):
             axis = 0 if x < z else 2

@@ -64,7 +64,7 @@ class Chances:
             hinted = np.zeros_like(chances)
             hinted[indices(hint.places)] = list(hint.places.values())
             chances = (1 - HINT_SHARE) * chances + HINT_SHARE * hinted * np.minimum(3 * exists, 1)
-        return chances / chances.sum()
+        return chances / float(chances.sum())
 
     def present(self, classes: frozenset[str]) -> float:
         """1 for what has been seen; else the chance that it would have been overlooked."""
@@ -101,8 +101,7 @@ class Chances:
         return chances
 
     def _missed(self, searches: Ints) -> Doubles:
-        missed: Doubles = (MISSED_INSIDE + 3 * self._map.error) ** searches
-        return missed
+        return np.power(MISSED_INSIDE + 3 * self._map.error, searches, dtype=np.float64)
 
     def _take_survey(self) -> Survey:
         room, (i, j) = self._map, self._robot.pose.cell

@@ -18,6 +18,7 @@ GOAL_STEPS = 25
 UNIFORM_STEPS = 30
 """Until then, the map shows too little for the network."""
 _ARRIVAL = 0.3
+_LEAST_SUPPORT = 1.5
 _BEYOND = 4
 """Cells by which the room is taken to extend past what has been seen."""
 _TILTS = WALKING_HORIZON // LOOK_STEP
@@ -42,7 +43,7 @@ class GoalSearch:
         if robot.steps - self._drawn_at >= GOAL_STEPS:
             self._goal, self._drawn_at, self._scan = self._draw(want), robot.steps, None
         if self._scan is None or self._next_scan_step != robot.steps:
-            goal = robot.routes.nearest_facing(self._goal, _ARRIVAL, WALKING_HORIZON)
+            goal = robot.routes.nearest_facing(self._goal, (0.0, _ARRIVAL), WALKING_HORIZON)
             if robot.pose.horizon != WALKING_HORIZON:
                 goal = robot.pose._replace(horizon=WALKING_HORIZON)
             if goal != robot.pose:
@@ -61,7 +62,8 @@ class GoalSearch:
         things = robot.map.things
         for classes in (frozenset({"Fridge"}), searchable(config)):
             containers = things.plausible(classes)
-            if len(containers := containers[things.all["searched"][containers] == 0]):
+            known = things.all[containers]
+            if len(containers := containers[(known["searched"] == 0) & (known["support"] > _LEAST_SUPPORT)]):
                 return int(containers[robot.routes.cost_near(things.all["centre"][containers], 1.0).argmin()])
         return -1
 

@@ -51,7 +51,7 @@ def chances_at(robot: Robot, classes: frozenset[str], cells: Ints) -> Doubles:
     [scores] = load_network().run(None, {"layers": map_layers(robot)[None]})
     scores = scores[0, [SMALL.index(WHOLE_OF.get(cls, cls)) for cls in sorted(classes)]].mean(axis=0)
     chances: Doubles = np.exp(scores - scores.max(), dtype=np.float64)[tuple(block_of(cells))]
-    return chances / chances.sum()
+    return chances / float(chances.sum())
 
 
 @cache
