@@ -24,7 +24,9 @@ from homebody.data.alfred.store import AlfredStore
 from homebody.envs.alfred import alfred_scene
 from homebody.house.generator import generate_episode
 from homebody.house.scene import Scene
+from homebody.perception.detector import DetectorPerceiver
 from homebody.perception.frames import read_frames
+from homebody.perception.learned.detector import LearnedDetector
 from homebody.perception.modes import make_perceiver
 from homebody.perception.quality import LEAST_PIXELS, quality
 from homebody.perception.view import Perceiver, View
@@ -84,7 +86,10 @@ def main() -> None:
     parser.add_argument("--episodes", type=int, default=200)
     parser.add_argument("--perception", default="learned")
     options = parser.parse_args()
-    perceiver = Timed(make_perceiver(options.perception))
+    mode = options.perception  # The shipped detector is timed without its memory of frames.
+    perceiver = Timed(
+        DetectorPerceiver(LearnedDetector(memory=0)) if mode == "learned" else make_perceiver(mode)
+    )
     if options.source == "thor":
         figures = thor(perceiver, options.folder)
     elif options.source == "frames":

@@ -44,22 +44,20 @@ class Candidates(NamedTuple):
     """The mean of the regions' embeddings."""
 
 
-def describe(rgb: Colour, regions: Regions, layout: Layout) -> tuple[Labels, Candidates]:
-    """The label image of a layout that has at least one object, and a candidate for each label."""
+def describe(rgb: Colour, regions: Regions, layout: Layout) -> Candidates:
+    """A candidate for each object of a layout that has at least one."""
     owners = layout.object_of[regions.of_run]
-    labels, shapes = _paint_labels(regions.runs, owners), measure(regions.runs, owners)
+    labels, shapes = paint_labels(regions.runs, owners), measure(regions.runs, owners)
     weights = (layout.object_of == np.arange(len(shapes))[:, None]) * np.sqrt(regions.measures[:, AREA])
     weights /= weights.sum(axis=1, keepdims=True)
     places = np.empty((len(shapes), 3), np.float32)
     places[:, 0], places[:, 1] = weights @ layout.nearness, weights @ layout.doubts
     places[:, 2] = layout.reading.horizon
-    return labels, Candidates(
-        _crops(rgb, labels, shapes), shapes, places, weights @ layout.reading.embeddings
-    )
+    return Candidates(_crops(rgb, labels, shapes), shapes, places, weights @ layout.reading.embeddings)
 
 
 @jit
-def _paint_labels(runs: Ints, owners: Ints) -> Labels:
+def paint_labels(runs: Ints, owners: Ints) -> Labels:
     labels = np.zeros((FRAME_SIZE, FRAME_SIZE), np.uint16)
     for run in range(len(runs)):
         if owners[run] >= 0:

@@ -74,14 +74,15 @@ def region_example(view: View) -> tuple[Graph, RegionTruth]:
 def object_examples(view: View, network: Network) -> tuple[Candidates, NDArray[np.int64]] | None:
     """The candidates that the region network finds, each with the class that its mask overlaps best."""
     frame = _frame(view)
-    regions, layout = analyse(frame.rgb, network)
+    regions = find_regions(frame.rgb)
+    layout = analyse(regions, network)
     if layout.object_of.max() < 0:
         return None
     shared = _overlaps(regions.runs, layout.object_of[regions.of_run] + 1, frame.instance, len(frame.classes))
     overlap = (shared / (shared.sum(axis=0) + shared.sum(axis=1, keepdims=True) - shared + 1e-9))[1:]
     overlap[:, 0] = 0
     owners = np.where(2 * shared[1:, 0] > shared[1:].sum(axis=1), 0, overlap.argmax(axis=1))
-    return describe(frame.rgb, regions, layout)[1], frame.classes[owners]
+    return describe(frame.rgb, regions, layout), frame.classes[owners]
 
 
 def _frame(view: View) -> _Frame:

@@ -46,7 +46,7 @@ class ObjectNetwork(nn.Module):
         )
 
     def forward(self, crops: Tensor, shapes: Tensor, places: Tensor, contexts: Tensor) -> Tensor:
-        nearness, doubt, horizon = places.split(1, 1)
+        nearness, doubt, horizon = torch.split(places, 1, 1)
         area = columns(shapes, AREA).log() / 2
         sizes = torch.cat([area, f.extent(shapes).log(), columns(f.ellipse(shapes), 0, 2)], 1) - nearness
         height = (EYE_HEIGHT - f.fall(columns(shapes, Y), horizon) * (-nearness).exp()).clamp(-1, 3)

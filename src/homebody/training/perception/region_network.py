@@ -145,7 +145,7 @@ class RegionNetwork(nn.Module):
         by_axis = (trusted[:, :, :2] + trusted[:, :, 2:]).flatten(1)
         totals = summed(by_axis, frames.owners, frames.count)
         logits: Tensor = self.pitch(torch.cat([frames.means(states.relu()), (totals + 1).log()], 1))
-        return logits + 2 * (totals.unflatten(1, (-1, 2)).sum(2) + 1).sqrt()
+        return logits + 2 * (torch.unflatten(totals, 1, (-1, 2)).sum(2) + 1).sqrt()
 
     def _planes(self, states: Tensor, regions: Tensor, horizon: Tensor) -> tuple[Tensor, ...]:
         facings, free, anchors, rest = self.plane(states).split([4, 2, 2, 5], 1)
@@ -153,7 +153,7 @@ class RegionNetwork(nn.Module):
         x, y = f.ray(columns(regions, X)), columns(regions, Y)
         zero, ahead = torch.zeros_like(x), horizon.cos() - f.ray(y) * horizon.sin()
         exact = [zero, horizon.cos() * _inverse(f.fall(y, horizon)), zero, -horizon.sin() * _inverse(ahead)]
-        choices = torch.cat([*exact, _inverse(x), zero, free], 1).unflatten(1, (4, 2)) / FOCAL
+        choices = torch.cat([*exact, _inverse(x), zero, free], 1).view(-1, 4, 2) / FOCAL
         slopes = choices.gather(1, facings.argmax(1)[:, None, None].expand(-1, 1, 2))[:, 0]
         # The floor's distance follows from the camera's height, and anchors everything that stands on it.
         floor, (on_floor, in_hand) = (
@@ -170,7 +170,7 @@ class RegionNetwork(nn.Module):
         self, states: Tensor, links: Tensor, graph: dict[str, Tensor], slopes: Tensor
     ) -> tuple[Tensor, Tensor]:
         first, second = graph["pairs"].long().unbind(1)
-        hidden = self.both_ways(links.unflatten(0, (2, -1)).transpose(0, 1).flatten(1))
+        hidden = self.both_ways(torch.unflatten(links, 0, (2, -1)).transpose(0, 1).flatten(1))
         hidden = (
             hidden + self.first(states).index_select(0, first) + self.second(states).index_select(0, second)
         )

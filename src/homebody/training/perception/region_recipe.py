@@ -144,14 +144,11 @@ def _solved(out: Outputs, batch: Batch) -> Tensor:
     guess, _, weight = out.guesses.double().unbind(1)
     step, _, step_weight = out.steps.double().unbind(1)
     first, second = batch["pairs"].long().unbind(1)
+    regions, pairs = batch["frame_of"].bincount().tolist(), batch["frame_of"][first].bincount().tolist()
     with torch.no_grad():
-        counts = batch["frame_of"].bincount().tolist(), batch["frame_of"][first].bincount().tolist()
+        by_frame = (torch.split(each, pairs) for each in (first, second, step_weight))
         factors, start = [], 0
-        for own, a, b, links in zip(
-            weight.split(counts[0]),
-            *(each.split(counts[1]) for each in (first, second, step_weight)),
-            strict=True,
-        ):
+        for own, a, b, links in zip(torch.split(weight, regions), *by_frame, strict=True):
             matrix = own.new_zeros(len(own), len(own)).index_put_((a - start, b - start), -links)
             matrix = matrix + matrix.T
             factors.append(torch.linalg.cholesky(matrix + torch.diag(own - matrix.sum(1))))
@@ -162,12 +159,7 @@ def _solved(out: Outputs, batch: Batch) -> Tensor:
         return (weight * (guess - nearness)).index_add(0, first, tension).index_add(0, second, -tension)
 
     def solve(pulls: Tensor) -> Tensor:
-        return torch.cat(
-            [
-                torch.cholesky_solve(part, factor)
-                for part, factor in zip(pulls[:, None].split(counts[0]), factors, strict=True)
-            ]
-        )[:, 0]
+        return torch.cat(list(map(torch.cholesky_solve, torch.split(pulls[:, None], regions), factors)))[:, 0]
 
     # At the solution the pull is zero, so a second solve adds nothing but the right gradients.
     with torch.no_grad():

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator
 from random import Random
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -86,7 +87,7 @@ def _resized(model: Model, rng: Random) -> Model:
 
 
 def _view(world: World) -> View:
-    frames = world.render(ALL_CHANNELS)
+    frames: dict[str, Any] = world.render(ALL_CHANNELS)
     return View(frames["rgb"], frames["depth"], frames["instance"], world.ids, world.classes, world.pose)
 
 
