@@ -26,7 +26,7 @@ def stage():
 
 @pytest.fixture(scope="session")
 def play():
-    """Play an episode with its true task, unless `assign` is false. `watch(agent, env, moment)` sees each step."""
+    """Play with the true task, unless `assign` is false. `watch(agent, env, moment)` sees each step."""
 
     def play(agent, scene, episode, perceiver="oracle", assign=True, watch=None, most=1000, **settings):
         if isinstance(agent, str):

@@ -12,6 +12,7 @@ from homebody.agents.modular.approach.aims import Approach
 from homebody.agents.modular.approach.blob import BlobApproach
 from homebody.agents.modular.approach.stance import StanceApproach
 from homebody.agents.modular.config import Config
+from homebody.agents.modular.executor import Executor
 from homebody.agents.modular.finder import Finder
 from homebody.agents.modular.picture import draw_map
 from homebody.agents.modular.policy import Policy
@@ -60,7 +61,8 @@ class Modular:
         self._agenda = agenda = Agenda(readings[0].task, config)
         finder = Finder(robot, self._skills, approach, searcher, agenda, config)
         weighed = Readings(readings, chances, config)
-        self._commands = Policy(robot, self._skills, approach, finder, agenda, weighed, config).run()
+        executor = Executor(robot, self._skills, approach, finder)
+        self._commands = Policy(robot, self._skills, executor, agenda, weighed, config).run()
 
     def act(self, observation: Observation) -> Command:
         self.robot.see(observation)

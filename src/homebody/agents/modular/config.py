@@ -34,6 +34,8 @@ class Config(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Let the prior search read where things are kept from the instruction."""
     revise: bool = False
     """Change to another reading of the instruction when the room lacks what this one needs."""
+    recover: bool = False
+    """Go back to masks that worked, go round to a door's front, make room, and begin a lost subtask again."""
     check_hand: bool = False
     """Put back what turns out, seen from close by, to be something else."""
 
@@ -50,6 +52,7 @@ PRESETS = {
         shortcuts=True,
         hints=True,
         revise=True,
+        recover=True,
         check_hand=True,
     ),
 }

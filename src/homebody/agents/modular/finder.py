@@ -11,6 +11,7 @@ from homebody.agents.modular.robot import Robot, Steps
 from homebody.agents.modular.search.searcher import Searcher
 from homebody.agents.modular.skills import Skills
 from homebody.agents.modular.subtasks import Verb, subtask
+from homebody.core.actions import Action
 from homebody.core.arrays import Doubles
 from homebody.core.camera import HIGHEST_LOOK, LOOK_STEP, LOWEST_LOOK
 from homebody.core.classes import CLASSES, CONTAINERS
@@ -63,10 +64,14 @@ class Finder:
         yield from skills.shut()
         if self._robot.pose != aim.pose:
             return False
+        if self._config.recover and want.verb is Verb.PUT and want.failures[aim.thing] and want.leniency:
+            # Opened from behind, a door may move without changing the picture.
+            yield from self._robot.do(Action.CloseObject, aim.mask)
         if not (yield from skills.open(aim)):
             yield from self._approach.failed(want, aim)
             return False
-        if self._config.approach == "stance" and skills.opened_from_aside():
+        if self._config.recover and skills.opened_from_aside():
+            want.tried.add(aim.pose)
             yield from skills.shut()
             return False
         return True

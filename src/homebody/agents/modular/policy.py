@@ -1,22 +1,25 @@
-"""Working through the subtasks: search until a target is known, approach it, act, and recover."""
+"""Working through the subtasks: what each one wants, and how to recover when it goes wrong."""
 
 from typing import NamedTuple
 
+import numpy as np
+
 from homebody.agents.modular.agenda import Agenda
-from homebody.agents.modular.approach.aims import Aim, Approach, Place, Want
+from homebody.agents.modular.approach.aims import Aim, Place, Want
 from homebody.agents.modular.config import Config
-from homebody.agents.modular.finder import Finder
+from homebody.agents.modular.executor import Executor, Outcome
 from homebody.agents.modular.readings import Readings
 from homebody.agents.modular.robot import Robot, Steps
 from homebody.agents.modular.skills import Skills
 from homebody.agents.modular.subtasks import PUT_DOWN, Subtask, Verb, subtask
 from homebody.core.actions import Action
-from homebody.core.classes import CONTAINERS, WHOLE_OF
+from homebody.core.classes import CLASSES, CONTAINERS, PICKUPABLE, WHOLE_OF
 from homebody.core.tasks import TaskType
 
 _MOST_IDLE_ROUNDS = 30
 _REVISE_EVERY = 4
 _MOST_MISTAKES = 3
+_MOST_HAND_LOOKS = 3
 
 
 class Delivery(NamedTuple):
@@ -32,13 +35,12 @@ class Policy:
         self,
         robot: Robot,
         skills: Skills,
-        approach: Approach,
-        finder: Finder,
+        executor: Executor,
         agenda: Agenda,
         readings: Readings,
         config: Config,
     ) -> None:
-        self._robot, self._skills, self._approach, self._finder = robot, skills, approach, finder
+        self._robot, self._skills, self._executor = robot, skills, executor
         self._agenda, self._readings, self._config = agenda, readings, config
         self._wants: dict[tuple[int, Subtask], Want] = {}
         self._delivery: Delivery | None = None
@@ -63,154 +65,127 @@ class Policy:
             if (task := self._readings.best(agenda.past, agenda.task)) != agenda.task:
                 agenda.change_to(task)
                 self._delivery = self._delivery if agenda.done else None
-                self._finder.restart()
-        just_taken = agenda.done and robot.hand.full and agenda.past[-1].verb is Verb.TAKE
-        if self._config.check_hand and just_taken and self._mistakes < _MOST_MISTAKES:  # noqa: SIM102
-            if robot.hand.looks_unlike(agenda.past[-1].classes):
-                self._mistakes += 1
-                self._rewind()
+        if (taken := self._just_taken()) and robot.hand.looks_unlike(taken.classes):
+            self._mistakes += 1
+            self._rewind()
+
+    def _just_taken(self) -> Subtask | None:
+        """The subtask that filled the hand, while what is in the hand may still be doubted."""
+        robot, past = self._robot, self._agenda.past
+        checking = self._config.check_hand and robot.map.error and self._mistakes < _MOST_MISTAKES
+        return past[-1] if checking and robot.hand.full and past and past[-1].verb is Verb.TAKE else None
 
     def _work(self) -> Steps[None]:
-        agenda = self._agenda
-        hand_in_the_way = self._robot.hand.full and agenda.present.verb is Verb.TAKE
+        robot, agenda = self._robot, self._agenda
+        hand_in_the_way = robot.hand.full and agenda.present.verb is Verb.TAKE
         agenda.errand = PUT_DOWN if hand_in_the_way else None
-        present = agenda.errand or agenda.present
-        want = self._wants.get((agenda.done, present)) or self._new_want(present)
-        aim = yield from self._remembered_aim(want)
-        if not aim and self._approach.knows(want):
-            aim = yield from self._approach.advance(want)
-        elif not aim and not (yield from self._finder.look_for(want)):
-            self._give_up_place(want)
-        if not aim:
-            return
-        if self._should_see_hand_first():
-            yield from self._robot.do(Action.LookUp if self._robot.pose.horizon > 30 else Action.LookDown)
+        want = self._want(agenda.errand or agenda.present)
+        outcome = yield from self._executor.find(want)
+        if outcome.aim and self._should_see_hand_first():
             self._hand_looks += 1
+            yield from robot.do(Action.LookUp if robot.pose.horizon > 30 else Action.LookDown)
             return
-        opens = want.verb in (Verb.PUT, Verb.STOW) and aim.cls in CONTAINERS
-        if opens and not (yield from self._finder.open(want, aim)):
-            return
-        if not (yield from self._act(want, aim)):
-            if opens and want.verb is Verb.PUT:
-                yield from self._skills.shut()
-            yield from self._approach.failed(want, aim)
-            if want.verb is Verb.SLICE and self._config.check_hand and want.failures.total() >= 2:
-                self._rewind()  # What it holds is no knife.
-            return
-        if (
-            hand_in_the_way
-            and self._skills.placed
-            and (taking := self._wants.get((agenda.done, agenda.present)))
-        ):
-            taking.spurned.append(self._skills.put_place)
-        agenda.done, agenda.errand = agenda.done + (not hand_in_the_way), None
-        self._revised_at = -_REVISE_EVERY
-        self._finder.restart()
+        if outcome.aim:
+            outcome = yield from self._executor.act(want, outcome.aim)
+        if not outcome.worked:
+            yield from self._recover(want, outcome)
+        elif hand_in_the_way:
+            agenda.errand = None
+            if self._mistakes and self._skills.placed:
+                self._want(agenda.present).spurned.append(self._skills.put_place)
+        else:
+            self._follow_up(want, outcome)
+            agenda.done, self._revised_at = agenda.done + 1, -_REVISE_EVERY
 
     def _should_see_hand_first(self) -> bool:
-        """Whether it is about to use a thing that it has taken, and has not yet recognised in its hand."""
-        robot, past = self._robot, self._agenda.past
-        if not (self._config.check_hand and robot.map.error and robot.hand.full and past):
-            return False
-        unconfirmed = past[-1].verb is Verb.TAKE and robot.hand.support(past[-1].classes) < 0.3
-        return unconfirmed and self._hand_looks < 2 and not self._skills.door
+        taken = self._just_taken()
+        unconfirmed = taken is not None and self._robot.hand.support(taken.classes) < 0.3
+        return unconfirmed and self._hand_looks < _MOST_HAND_LOOKS and not self._skills.door
+
+    def _want(self, present: Subtask) -> Want:
+        key = self._agenda.done, present
+        if key not in self._wants:
+            self._wants[key] = self._new_want(present)
+        return self._wants[key]
 
     def _new_want(self, present: Subtask) -> Want:
-        want, skills = Want(present.verb, present.classes), self._skills
+        want, skills, delivery = Want(present.verb, present.classes), self._skills, self._delivery
         if present.verb is Verb.RETAKE:
-            want.within = skills.put_place
-        elif present.verb is Verb.RUN and present.name == "Faucet":
+            want = self._retaking(present.classes)
+        elif present.verb is Verb.RUN and present.name == "Microwave":
+            want.reuse = skills.receptacle
+        elif present.verb is Verb.RUN:
             want.within, want.beside = Place(skills.put_place.centre, 0.8), skills.put_place.centre
+        elif present.verb is Verb.STOW and skills.door and self._config.shortcuts:
+            want.reuse = skills.door.closed
+        elif present.verb is Verb.PUT and delivery and self._config.recover:
+            want.reuse = delivery.receptacle  # Both things have to go to the very same one.
         elif present.verb is Verb.TAKE:
-            if self._delivery:
-                _, want.outside, want.older_than = self._delivery
+            if delivery:
+                _, want.outside, want.older_than = delivery
             if present.name in WHOLE_OF and skills.sliced:
                 want.within = Place(skills.sliced.centre, 0.3 + 2 * self._robot.map.error)
-        self._wants[self._agenda.done, present] = want
+                if self._config.recover:
+                    want.reuse, want.behind = skills.sliced, skills.sliced_in
         return want
 
-    def _remembered_aim(self, want: Want) -> Steps[Aim | None]:
-        """A mask from before, which is still good from the same pose."""
-        robot, skills, aim = self._robot, self._skills, None
-        if want.verb is Verb.RETAKE:
-            last = skills.receptacle
-            if last and last.cls in CONTAINERS and not skills.door and not want.tried:  # noqa: SIM102
-                if not ((yield from robot.go(last.pose)) and (yield from skills.open(last))):
-                    want.tried.add(last.pose)
-            aim = skills.placed
-            if not aim and skills.door and robot.pose == skills.door.closed.pose and not want.tried:
-                yield from self._finder.look_inside(want)
-        elif want.verb is Verb.TAKE and want.within and self._is_unsure_of_slices(want):
-            assert skills.sliced
-            if not (yield from robot.go(skills.sliced.pose)):
-                want.tried.add(skills.sliced.pose)
-            aim = skills.slices_in_view()
-        elif want.verb is Verb.RUN and "Microwave" in want.classes:
-            aim = skills.receptacle
-        elif want.verb is Verb.STOW and skills.door and self._config.shortcuts:
-            aim = skills.door.closed
-        elif want.verb is Verb.PUT and self._delivery and self._config.approach == "stance":
-            aim = self._delivery.receptacle  # Both things have to go to the very same one.
-            if aim.pose not in want.tried and not (yield from robot.go(aim.pose)):
-                want.tried.add(aim.pose)
-        return aim if aim and aim.pose == robot.pose and aim.pose not in want.tried else None
+    def _retaking(self, classes: frozenset[str]) -> Want:
+        """The thing that was put down last."""
+        skills, receptacle = self._skills, self._skills.receptacle
+        behind = receptacle if receptacle and receptacle.cls in CONTAINERS else None
+        return Want(Verb.RETAKE, classes, within=skills.put_place, reuse=skills.placed, behind=behind)
 
-    def _is_unsure_of_slices(self, want: Want) -> bool:
-        """Whether a detector that may misname slices is asked for them, with no door in between."""
-        sliced, skills = self._skills.sliced, self._skills
-        if not (sliced and want.within and self._robot.map.error and self._config.approach == "stance"):
-            return False
-        return (
-            want.within.centre is sliced.centre
-            and not want.tried
-            and (bool(skills.door) or not skills.sliced_inside)
-        )
-
-    def _act(self, want: Want, aim: Aim) -> Steps[bool]:
-        skills, agenda = self._skills, self._agenda
-        match want.verb:
-            case Verb.SLICE:
-                return (yield from skills.slice(aim))
-            case Verb.STOW:
-                return (yield from skills.put(aim))
-            case Verb.RUN:
-                return (yield from skills.run(aim))
-            case Verb.LIGHT:
-                lit = yield from self._robot.do(Action.ToggleObjectOn, aim.mask)
-                # A lamp whose shade is out of view looks the same when it is on.
-                return lit or bool(want.failures[aim.thing])
-            case Verb.LOAD:
-                worked = yield from skills.load(aim)
-                if worked and not self._robot.hand.full:
-                    agenda.subtasks.insert(agenda.done + 1, subtask(Verb.RETAKE, aim.cls))
-                    return True
-            case Verb.PUT:
-                worked = yield from skills.put(aim)
-                if worked and agenda.task.type is TaskType.PLACE_TWO:
-                    self._delivered(aim)
-            case _:
-                worked = yield from skills.take(aim)
-        if worked:
-            yield from skills.shut()
-        return worked
-
-    def _delivered(self, aim: Aim) -> None:
-        """If the first receptacle had no room for the second thing, fetch the first thing to the second."""
-        skills, agenda, first = self._skills, self._agenda, self._delivery
-        self._delivery = Delivery(
-            aim, Place(skills.put_place.centre, 0.5 if skills.placed else 1.2), skills.known_before_put
-        )
-        elsewhere = first and first.receptacle is not aim and self._config.approach == "stance"
-        if first and elsewhere and agenda.subtasks.count(agenda.present) == 2:
+    def _follow_up(self, want: Want, outcome: Outcome) -> None:
+        skills, agenda, first, aim = self._skills, self._agenda, self._delivery, outcome.aim
+        assert aim
+        if want.verb is Verb.LOAD and not self._robot.hand.full:
+            agenda.subtasks.insert(agenda.done + 1, subtask(Verb.RETAKE, aim.cls))
+        if want.verb is not Verb.PUT or agenda.task.type is not TaskType.PLACE_TWO:
+            return
+        place = Place(skills.put_place.centre, 0.5 if skills.placed else 1.2)
+        self._delivery = Delivery(aim, place, skills.known_before_put)
+        # If the first receptacle had no room for the second thing, fetch the first thing to the second.
+        if (
+            first
+            and first.receptacle is not aim
+            and self._config.recover
+            and agenda.subtasks.count(agenda.present) == 2
+        ):
             take, put = agenda.subtasks[-2:]
             self._wants[len(agenda.subtasks), take] = Want(take.verb, take.classes, within=first.place)
             agenda.subtasks += [take, put]
 
-    def _give_up_place(self, want: Want) -> None:
-        if want.verb is Verb.RETAKE and self._config.approach == "stance":
+    def _recover(self, want: Want, outcome: Outcome) -> Steps[None]:
+        if outcome.lost and want.verb is Verb.RETAKE and self._config.recover:
             self._rewind()
-        else:
+        elif outcome.lost:
             want.within = None
+        elif outcome.aim and self._config.recover and want.failures.total() >= 2:
+            if want.verb is Verb.SLICE:  # What it holds is no knife.
+                self._mistakes += 1
+                self._rewind()
+            elif want.verb is Verb.PUT and outcome.aim.thing >= 0 and want.failures[outcome.aim.thing] >= 2:
+                yield from self._make_room(want, outcome.aim.thing)
+
+    def _make_room(self, want: Want, receptacle: int) -> Steps[None]:
+        """Put the held thing aside, move the largest thing out of the receptacle, and take it again."""
+        things, executor, skills = self._robot.map.things, self._executor, self._skills
+        contents = things.contents_of(receptacle, PICKUPABLE).tolist()
+        if not contents or self._delivery or self._robot.odometry.spare_failures < 2:
+            return
+        blocker = things.all[max(contents, key=lambda number: np.prod(things.all["half"][number, ::2]))]
+        clearing = Want(
+            Verb.TAKE, frozenset({CLASSES[blocker["cls"]]}), Place(blocker["centre"].copy(), 0.15)
+        )
+        if not (yield from executor.complete(Want(Verb.STOW, PUT_DOWN.classes - want.classes))):
+            return
+        retaking = self._retaking(frozenset({skills.held}))
+        if (yield from executor.complete(clearing)):
+            yield from executor.complete(Want(Verb.STOW, PUT_DOWN.classes - want.classes))
+        if not (yield from executor.complete(retaking)):
+            self._rewind()
+        want.failures[receptacle] = 1
+        want.tried.clear()
 
     def _rewind(self) -> None:
         self._agenda.rewind()

@@ -12,6 +12,8 @@ from homebody.core.camera import AHEAD, CELL, Pose
 from homebody.core.jit import jit
 
 _MOVE, _LEFT, _RIGHT = int(Action.MoveAhead), int(Action.RotateLeft), int(Action.RotateRight)
+_AHEAD = np.array(AHEAD)
+_QUEUE = 1 << 17
 _STEPS_A_METRE = 30.0
 """What it is worth to get nearer to a goal that cannot be reached."""
 
@@ -48,36 +50,28 @@ class Routes:
 @jit
 def _relax(steps: Floats, first: Ints, cost: Floats, bounds: Ints, i: int, j: int, turn: int) -> int:
     """Bellman-Ford with a queue, which beats a heap where nearly every step costs the same."""
-    steps[bounds[0] : bounds[2], bounds[1] : bounds[3]] = np.inf
-    capacity = 4 * (bounds[2] - bounds[0]) * (bounds[3] - bounds[1]) + 1
-    queue = np.empty((capacity, 3), np.int32)
-    waiting = np.zeros((GRID, GRID, 4), np.bool_)
-    steps[i, j, turn] = 0
-    queue[0] = i, j, turn
-    head, tail = 0, 1
+    low_i, low_j, high_i, high_j = bounds
+    steps[low_i:high_i, low_j:high_j] = np.inf
+    best, firsts = steps.reshape(-1), first.reshape(-1)
+    queue = np.empty(_QUEUE, np.uint32)
+    queue[0] = start = (i * GRID + j) * 4 + turn
+    best[start] = 0
+    head, tail, cells = 0, 1, 0
     while head != tail:
-        i, j, turn = queue[head, 0], queue[head, 1], queue[head, 2]
-        head = head + 1 if head + 1 < capacity else 0
-        waiting[i, j, turn] = False
-        for action in (_MOVE, _LEFT, _RIGHT):
-            to_i, to_j, to_turn, price = i, j, turn, np.float32(1)
-            if action == _MOVE:
-                to_i, to_j = i + AHEAD[turn][0], j + AHEAD[turn][1]
-                if not (bounds[0] <= to_i < bounds[2] and bounds[1] <= to_j < bounds[3]):
-                    continue
-                price = cost[to_i, to_j]
-            else:
-                to_turn = (turn + (3 if action == _LEFT else 1)) & 3
-            total = steps[i, j, turn] + price
-            if price >= IMPASSABLE or total >= steps[to_i, to_j, to_turn]:
-                continue
-            steps[to_i, to_j, to_turn] = total
-            first[to_i, to_j, to_turn] = first[i, j, turn] if steps[i, j, turn] else action
-            if not waiting[to_i, to_j, to_turn]:
-                waiting[to_i, to_j, to_turn] = True
-                queue[tail, 0], queue[tail, 1], queue[tail, 2] = to_i, to_j, to_turn
-                tail = tail + 1 if tail + 1 < capacity else 0
-    return int(np.isfinite(steps[bounds[0] : bounds[2], bounds[1] : bounds[3], 0]).sum())
+        state, head = np.uint32(queue[head]), (head + 1) % _QUEUE
+        turn, so_far = state & 3, best[state]
+        i, j = (state >> 2) // GRID + _AHEAD[turn, 0], (state >> 2) % GRID + _AHEAD[turn, 1]
+        inside = low_i <= i < high_i and low_j <= j < high_j
+        for action, to, price in (
+            (_MOVE, np.uint32((i * GRID + j) * 4 + turn), cost[i, j] if inside else np.float32(IMPASSABLE)),
+            (_LEFT, np.uint32(state - turn + ((turn + 3) & 3)), np.float32(1)),
+            (_RIGHT, np.uint32(state - turn + ((turn + 1) & 3)), np.float32(1)),
+        ):
+            if price < IMPASSABLE and so_far + price < best[to]:
+                cells += best[to] == np.inf
+                best[to], firsts[to] = so_far + price, action if state == start else firsts[state]
+                queue[tail], tail = to, (tail + 1) % _QUEUE
+    return (cells + 1) // 4
 
 
 @jit

@@ -1,5 +1,6 @@
 """Interactions. Each checks its effect, and keeps the masks that the next one at the same spot needs."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,7 @@ class Skills:
         """The container that stands open."""
         self._ajar: Aim | None = None
         """One that it failed to close."""
+        self._asides: Counter[int] = Counter()
         self.held = ""
         self.receptacle: Aim | None = None
         """What the last thing was put in or on."""
@@ -39,7 +41,8 @@ class Skills:
         self.known_before_put = 0
         """How many objects were remembered then."""
         self.sliced: Aim | None = None
-        self.sliced_inside = False
+        self.sliced_in: Aim | None = None
+        """The container in which that was."""
 
     @property
     def put_place(self) -> Place:
@@ -59,7 +62,7 @@ class Skills:
     def slice(self, aim: Aim) -> Steps[bool]:
         worked = yield from self._robot.do(Action.SliceObject, aim.mask)
         if worked:
-            self.sliced, self.sliced_inside = aim._replace(thing=-1), self.door is not None
+            self.sliced, self.sliced_in = aim._replace(thing=-1), self.door.closed if self.door else None
             if aim.thing >= 0:
                 self._things.all["gone"][aim.thing] = True
         return worked
@@ -115,18 +118,14 @@ class Skills:
         """Whether the door just opened shows little of the inside. If so, learn which way it faces."""
         assert self.door
         robot, aim = self._robot, self.door.closed
-        if (
-            aim.thing < 0
-            or aim.cls == "Drawer"
-            or self._things.all["front"][aim.thing].any()
-            or not self.door.fresh
-        ):
+        if aim.thing < 0 or aim.cls == "Drawer" or self._asides[aim.thing] >= 2 or not self.door.fresh:
             return False
         deeper = robot.changed & aim.mask & (robot.observation.depth > robot.before.depth + 0.06)
         side = aim.mask & ~robot.changed
         if deeper.sum() > (0.3 if aim.cls == "Fridge" else 0.15) * aim.mask.sum() or not side.any():
             return False
         rightward = np.nonzero(robot.changed)[1].mean() - np.nonzero(side)[1].mean()
+        self._asides[aim.thing] += 1
         self._things.all["front"][aim.thing] = np.sign(rightward) * camera_at(aim.pose)[1]
         self._things.all["searched"][aim.thing] -= 1
         return True
@@ -145,11 +144,10 @@ class Skills:
                 self._ajar = None
         self.door, robot.door_open = None, False
 
-    def slices_in_view(self) -> Aim | None:
+    def slice_in_view(self) -> Aim:
         """The largest piece that shows where the whole was; or else the whole's old mask."""
         robot, whole = self._robot, self.sliced
-        if whole is None or whole.pose != robot.pose:
-            return None
+        assert whole
         found = robot.observation.detections
         named = np.array([WHOLE_OF.get(cls, cls) == whole.cls for cls in found.classes], np.bool_)
         shares = shares_within(found, whole.mask)
@@ -166,11 +164,13 @@ class Skills:
         robot, fresh = self._robot, self._fresh_pixels()
         found, sightings = robot.observation.detections, robot.map.sightings
         named = np.array(
-            [WHOLE_OF.get(cls, cls) == WHOLE_OF.get(self.held, self.held) for cls in found.classes]
+            [WHOLE_OF.get(cls, cls) == WHOLE_OF.get(self.held, self.held) for cls in found.classes], np.bool_
         )
         appeared = (shares_within(found, robot.changed) > 0.5) & flags(PICKUPABLE)[sightings["cls"]]
         scores = (2 * shares_within(found, fresh) + named) * (appeared & sightings["usable"])
-        if len(found) and scores.max() >= 1:
+        # A thing that was known before has only come out from behind the hand.
+        scores -= (sightings["thing"] >= 0) & (sightings["thing"] < self.known_before_put) & (scores < 1.5)
+        if scores.max(initial=0) >= 1:
             return aim_at(robot, int(scores.argmax()))._replace(cls=self.held)
         if fresh.sum() < 4:
             return None

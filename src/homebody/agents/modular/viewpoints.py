@@ -26,7 +26,8 @@ TARGET = np.dtype(
         ("seen_from", "f8", 3),
         ("front", "f8", 3),  # The way that its door faces, if that is known.
         ("least", "f8"),  # Horizontal distances to its box: nearer than this, a door may hit the robot.
-        ("most", "f8"),
+        ("most", "f8"),  # Further than this is worse.
+        ("reach", "f8"),  # And further than this is no good.
         ("care", "f8"),  # How many steps a well-framed view is worth.
         ("penalty", "f8"),
     ],
@@ -87,7 +88,7 @@ def best_stance(
     for index in range(len(targets)):
         target = targets[index]
         x, y, z = target["centre"]
-        span_x, span_z = target["most"] + target["half"][0], target["most"] + target["half"][2]
+        span_x, span_z = target["reach"] + target["half"][0], target["reach"] + target["half"][2]
         for i in range(max(math.ceil((x - span_x) / CELL), 0), min(int((x + span_x) / CELL) + 1, len(steps))):
             for j in range(
                 max(math.ceil((z - span_z) / CELL), 0), min(int((z + span_z) / CELL) + 1, len(steps))
@@ -116,9 +117,11 @@ def _place_cost(target: np.void, i: int, j: int, top: Floats, tried: Ints) -> fl
     (x, y, z), half, front = target["centre"], target["half"], target["front"]
     dx, dy, dz = i * CELL - x, EYE_HEIGHT - y, j * CELL - z
     distance = math.hypot(max(abs(dx) - half[0], 0.0), max(abs(dz) - half[2], 0.0))
-    if distance > target["most"]:
+    if distance > target["reach"]:
         return np.inf
     cost: float = target["penalty"] + 2 * max(distance / target["most"] - 0.8, 0.0)
+    if distance > target["most"]:
+        cost += 8 + 30 * (distance - target["most"])
     if distance < target["least"]:
         cost += 6 + 30 * (target["least"] - distance)
     if front[0] or front[2]:

@@ -51,6 +51,10 @@ class Want:
     """Only this remembered object will do."""
     beside: Doubles | None = None
     """A point that has to be in view as well."""
+    reuse: Aim | None = None
+    """A mask from before, to try first."""
+    behind: Aim | None = None
+    """The container that has to be opened again."""
     leniency: int = 0
     """Grows as the search drags on, and admits targets that most views have called something else."""
     tried: set[Pose] = field(default_factory=set)

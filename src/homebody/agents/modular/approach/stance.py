@@ -124,6 +124,9 @@ class StanceApproach:
         share = support.sum() / max(surfaces.patches["views"][patches].sum(), 1e-6)
         if share < want.least_share + 0.05:
             return False
+        label = self._map.sightings["cls"][detection]
+        if CLASSES[label] not in want.classes and surfaces.votes[patches, label].sum() > 0.5 * support.sum():
+            return False  # No slip of the detector: a shelf set into a desk, say.
         if want.misses[chosen] > 2 or want.verb is Verb.STOW:
             return bool(support.max() > 0.9)
         return bool(support.mean() >= 0.8 * SURE and (share > 0.7 or self._robot.pose == self._goal))

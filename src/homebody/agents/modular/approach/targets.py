@@ -41,7 +41,8 @@ def targets_of(want: Want, robot: Robot) -> Records:
     if not len(targets) and want.within and want.misses[PLACE_KEY] < MOST_MISSES:
         targets = np.zeros(1, TARGET)
         targets["centre"] = targets["seen_from"] = want.within.centre
-        targets["key"], targets["most"], targets["care"] = PLACE_KEY, 1.1, 3
+        targets["key"], targets["care"] = PLACE_KEY, 3
+        targets["most"], targets["reach"] = 1.1, safe_reach(robot)
     return targets
 
 
@@ -60,7 +61,7 @@ def _objects(want: Want, robot: Robot) -> Records:
         penalty += 40 * max(0.8 - things.share(number), 0)
         if want.within:
             penalty += 20 * math.dist(centre, want.within.centre)
-        front, least, most = np.zeros(3), 0.0, (reach - 0.04) * 0.8**failures
+        front, least, most = np.zeros(3), 0.0, (reach - 0.04) * 0.75**failures
         if cls in CONTAINERS:
             front, least = things.front_of(number), _CLEARANCE[cls] + 0.2 * failures
             if cls == "Cabinet":
@@ -73,7 +74,7 @@ def _objects(want: Want, robot: Robot) -> Records:
         elif needs_good_view(want, cls):
             most = min(most, 0.8 + 0.1 * misses)
         care = 6 if needs_good_view(want, cls) else 2
-        rows.append((number, centre, half, thing["seen_from"], front, least, most, care, penalty))
+        rows.append((number, centre, half, thing["seen_from"], front, least, most, reach, care, penalty))
     return np.array(rows, TARGET)
 
 
@@ -98,5 +99,6 @@ def _patches(want: Want, classes: frozenset[str], robot: Robot) -> Records:
     targets = np.zeros(len(order), TARGET)
     targets["key"], targets["penalty"] = numbers[order] + PATCH_KEYS, penalties[order]
     targets["centre"] = targets["seen_from"] = centres[order]
-    targets["most"], targets["care"] = safe_reach(robot) - 0.04, 2
+    targets["most"] = targets["reach"] = safe_reach(robot) - 0.04
+    targets["care"] = 2
     return targets

@@ -5,6 +5,7 @@ process spreads that correction over the frame.
 """
 
 import math
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -28,7 +29,8 @@ _FLAT = 0.012
 _ERROR_SPAN = SAMPLES / 4
 _ERROR_NOISE = 0.04
 """The variance of one block's measurement, relative to that of the error itself."""
-_EXACT = 0.003
+_EXACT, _OFFSET = 0.0004, 0.03
+_UNSCALED, _NO_SAMPLES = np.ones((SAMPLES, SAMPLES), np.float32), np.zeros((SAMPLES, SAMPLES), np.bool_)
 
 Pixel = TypeVar("Pixel", bound=np.generic)
 
@@ -88,49 +90,52 @@ def points_of(mask: Mask, depth: Floats, cloud: Cloud, camera: Camera) -> Double
     return points
 
 
-def lift(depth: Floats, labels: Labels, hand: Mask, camera: Camera, correct: bool = True) -> Cloud:
-    """`hand` marks the samples that show the held object."""
-    return Cloud(*_lift(depth, labels, hand, camera, focal_length(len(depth)), correct))
+def lift(depth: Floats, labels: Labels, hand: Mask, camera: Camera, exact: bool | None = False) -> Cloud:
+    """`hand` marks the samples that show the held object. With `exact` None, the floor has to tell."""
+    depths, kept_labels = _sample(depth, labels, hand)
+    slopes, scale, level, error = _slopes(len(depth)), _UNSCALED, _NO_SAMPLES, -1.0
+    if not exact:
+        scale, level, error = _correction(depths, kept_labels, slopes, camera, exact is None)
+        depths *= scale
+    return Cloud(*_unproject(depths, level, slopes, camera), kept_labels, depths, scale, error)
+
+
+@cache
+def _slopes(size: int) -> Floats:
+    """Of each sample's ray, in a frame of this size."""
+    pixels = (2 * np.arange(SAMPLES) + 1) * size // (2 * SAMPLES)
+    return ((pixels + 0.5 - size / 2) / focal_length(size)).astype(np.float32)
 
 
 @jit
-def _lift(
-    depth: Floats, labels: Labels, hand: Mask, camera: Camera, focal: float, correct: bool
-) -> tuple[Floats, Ints, Ints, Floats, Floats, float]:
-    size = len(depth)
-    pixel = ((np.arange(SAMPLES) + 0.5) * size / SAMPLES).astype(np.int32)
-    slope = (pixel + 0.5 - size / 2) / focal
-    depths = np.empty((SAMPLES, SAMPLES), np.float32)
-    sampled_labels = np.empty((SAMPLES, SAMPLES), np.int32)
-    ratio = np.empty((SAMPLES, SAMPLES), np.float32)
+def _sample(depth: Floats, labels: Labels, hand: Mask) -> tuple[Floats, Ints]:
+    pixels = ((2 * np.arange(SAMPLES) + 1) * len(depth) // (2 * SAMPLES)).astype(np.uint32)
+    depths, kept = np.empty((SAMPLES, SAMPLES), np.float32), np.empty((SAMPLES, SAMPLES), np.int32)
     for row in range(SAMPLES):
-        fall = -(camera[3, 1] + slope[row] * camera[2, 1]) / camera[0, 1]
+        depth_row, label_row = depth[pixels[row]], labels[pixels[row]]
         for column in range(SAMPLES):
-            depths[row, column] = 0 if hand[row, column] else depth[pixel[row], pixel[column]]
-            sampled_labels[row, column] = labels[pixel[row], pixel[column]]
-            ratio[row, column] = depths[row, column] * fall
-    level, scale, error = (
-        np.zeros((SAMPLES, SAMPLES), np.bool_),
-        np.ones((SAMPLES, SAMPLES), np.float32),
-        -1.0,
-    )
-    if correct:
-        level = _level_ground(ratio, sampled_labels)
-        scale, error = _correction(ratio, level)
-    points = np.zeros((SAMPLES, SAMPLES, 3), np.float32)
-    kinds = np.zeros((SAMPLES, SAMPLES), np.int32)
+            depths[row, column] = depth_row[pixels[column]] * np.float32(not hand[row, column])
+            kept[row, column] = label_row[pixels[column]]
+    return depths, kept
+
+
+@jit
+def _unproject(depths: Floats, level: Mask, slopes: Floats, camera: Camera) -> tuple[Floats, Ints]:
+    points, kinds = np.empty((SAMPLES, SAMPLES, 3), np.float32), np.empty((SAMPLES, SAMPLES), np.int32)
+    eye, right, down, forward = camera.astype(np.float32)
+    (x, y, z), (right_x, _, right_z) = eye, right
     for row in range(SAMPLES):
+        ray_x, ray_y = forward[0] + slopes[row] * down[0], forward[1] + slopes[row] * down[1]
+        ray_z = forward[2] + slopes[row] * down[2]
         for column in range(SAMPLES):
-            depths[row, column] *= scale[row, column]
             along = depths[row, column]
-            if not 0 < along < SIGHT:
-                continue
-            for axis in range(3):
-                ray = camera[3, axis] + slope[row] * camera[2, axis] + slope[column] * camera[1, axis]
-                points[row, column, axis] = camera[0, axis] + along * ray
-            low = points[row, column, 1] < (2 * FLOOR_BAND if level[row, column] else FLOOR_BAND)
-            kinds[row, column] = FLOOR if low else SOLID
-    return points, kinds, sampled_labels, depths, scale, error
+            height = y + along * ray_y
+            points[row, column, 0] = x + along * (ray_x + slopes[column] * right_x)
+            points[row, column, 1] = height
+            points[row, column, 2] = z + along * (ray_z + slopes[column] * right_z)
+            low = height < FLOOR_BAND * (1 + level[row, column])
+            kinds[row, column] = (SOLID - low) * ((along > 0) & (along < SIGHT))
+    return points, kinds
 
 
 @jit
@@ -148,7 +153,12 @@ def _level_ground(ratio: Floats, labels: Ints) -> Mask:
 
 
 @jit
-def _correction(ratio: Floats, level: Mask) -> tuple[Floats, float]:
+def _correction(
+    depths: Floats, labels: Ints, slopes: Floats, camera: Camera, may_be_exact: bool
+) -> tuple[Floats, Mask, float]:
+    falls = -(camera[3, 1] + slopes * camera[2, 1]) / camera[0, 1]
+    ratio = depths * falls.astype(np.float32).reshape(-1, 1)
+    level = _level_ground(ratio, labels)
     sums = np.zeros((_BLOCKS * _BLOCKS, 4))
     for row in range(SAMPLES):
         for column in range(SAMPLES):
@@ -160,18 +170,20 @@ def _correction(ratio: Floats, level: Mask) -> tuple[Floats, float]:
                 sums[block, 3] += 1 / ratio[row, column] - 1
     sums = sums[sums[:, 0] >= 8]
     scale = np.ones((SAMPLES, SAMPLES), np.float32)
-    if not len(sums):
-        return scale, -1.0
+    if len(sums) < (3 if may_be_exact else 1):
+        return scale, level, -1.0
     rows, columns, errors = sums[:, 1] / sums[:, 0], sums[:, 2] / sums[:, 0], sums[:, 3] / sums[:, 0]
-    error = math.sqrt(np.mean(errors**2))
-    if error < _EXACT:
-        return scale, 0.0
+    error = math.sqrt(np.mean(errors**2)) + 1e-9
+    typical = np.median(errors)
+    # A rug or a slightly different height of the camera gives the same small error everywhere.
+    if may_be_exact and abs(typical) < _OFFSET and np.median(np.abs(errors - typical)) < _EXACT:
+        return scale, level, 0.0
     covariance = _kernel(rows, rows) * _kernel(columns, columns) + _ERROR_NOISE * np.eye(len(sums))
     weights = np.linalg.solve(covariance, errors)
     everywhere = np.arange(SAMPLES).astype(np.float64)
     by_row = (_kernel(everywhere, rows) * weights).astype(np.float32)
     scale += by_row @ _kernel(columns, everywhere).astype(np.float32)
-    return scale, error
+    return scale, level, error
 
 
 @jit

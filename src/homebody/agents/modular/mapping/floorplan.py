@@ -19,6 +19,7 @@ TALL = 1.22
 """What stands this high counts as a wall. Wall cabinets begin above it, and hide nothing below."""
 IMPASSABLE = 1000.0
 
+_FINE_A_METRE = 1 / FINE_CELL
 _HEADROOM = 1.8
 _OCCUPIED = 0.35
 """The weighted share of views that must find something solid in a fine cell."""
@@ -120,7 +121,7 @@ def _fuse(
     voters = np.empty((len(points), 2), np.int32)
     count = 0
     for index in range(len(points)):
-        x, z = int(points[index, 0] / FINE_CELL), int(points[index, 2] / FINE_CELL)
+        x, z = int(points[index, 0] * _FINE_A_METRE), int(points[index, 2] * _FINE_A_METRE)
         height = points[index, 1]
         if (
             kinds[index] == NOTHING

@@ -16,8 +16,8 @@ from homebody.core.observations import Observation
 _LEAST_ERROR = 0.03
 """Assumed of depth that is not exact, as it is better on the floor, where it is measured, than elsewhere."""
 _UNANCHORED_ERROR = 0.15
-_SURELY_EXACT = 3
-"""Frames with exact depth, after which a floor that seems too near is taken for a step or a tray."""
+_SURELY = 4
+"""The lead in frames that settles whether the depth is exact."""
 
 
 class RoomMap:
@@ -27,7 +27,7 @@ class RoomMap:
 
     def __init__(self, min_score: float) -> None:
         self.floor, self.surfaces, self.things = FloorPlan(), Surfaces(), Things()
-        self.error = 0.0
+        self.error = _LEAST_ERROR
         """The relative error of the depth."""
         self.guessing = False
         """Whether the depth is predicted from colour."""
@@ -39,9 +39,10 @@ class RoomMap:
     def measure(self, observation: Observation, pose: Pose, hand: Mask, door_open: bool) -> None:
         """Place the frame's points and detections in the room."""
         found, depth, camera = observation.detections, observation.depth, camera_at(pose)
-        self.cloud = cloud = lift(depth, found.labels, hand, camera, correct=self._exactness < _SURELY_EXACT)
         # A detector that is unsure of its masks works from colour alone.
         self.guessing = self.guessing or bool(found.scores.min(initial=1) < 1)
+        exact = None if abs(self._exactness) < _SURELY else self._exactness > 0
+        self.cloud = cloud = lift(depth, found.labels, hand, camera, False if self.guessing else exact)
         self.unanchored = self.guessing and cloud.error < 0
         self.sightings = sightings = np.zeros(len(found), SIGHTING)
         sightings["cls"] = [CLASS_INDEX[cls] for cls in found.classes]

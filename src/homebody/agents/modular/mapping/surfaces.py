@@ -167,6 +167,10 @@ def _inspect(patches: Records, air: Floats, depth: Floats, camera: Camera) -> No
     middle_i, middle_j = int(camera[0, 0] / spacing), int(camera[0, 2] / spacing)
     for i in range(max(middle_i - reach, 0), min(middle_i + reach + 1, len(air))):
         for j in range(max(middle_j - reach, 0), min(middle_j + reach + 1, len(air))):
+            x, z = i * spacing - camera[0, 0], j * spacing - camera[0, 2]
+            rightward, forward = x * camera[1, 0] + z * camera[1, 2], z * camera[1, 0] - x * camera[1, 2]
+            if forward < 0 or abs(rightward) > 0.6 * forward + 0.8:
+                continue
             for layer, y in enumerate(AIR_HEIGHTS):
                 air[i, j, layer] *= _left_unseen(
                     air[i, j, layer], i * spacing, y, j * spacing, AIR_RANGE, depth, camera

@@ -82,6 +82,16 @@ class Things:
         """The objects that are believed to be of these classes: those in the open, or the hidden ones."""
         return _plausible(self.all, flags(classes), least_share, hidden)
 
+    def contents_of(self, receptacle: int, classes: frozenset[str]) -> Ints:
+        """The objects that are shut in it, or that lie within its box or just above."""
+        numbers, outer = self.plausible(classes), self.all[receptacle]
+        beyond = np.abs(self.all["centre"][numbers] - outer["centre"]) - outer["half"]
+        hidden = self.plausible(classes, hidden=True)
+        return np.append(
+            numbers[(beyond < (0.03, 0.2, 0.03)).all(axis=1)],
+            hidden[self.all["inside"][hidden] == receptacle],
+        )
+
     def hide(self, numbers: Ints, container: int) -> None:
         self.all["inside"][numbers[numbers >= 0]] = container
 
