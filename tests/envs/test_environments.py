@@ -1,5 +1,7 @@
 """One contract for both environments."""
 
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -115,6 +117,11 @@ def test_a_snapshot_brings_back_frames_rewards_and_counts(env):
     [
         lambda env: env.act("Fly"),
         lambda env: env.act(13),
+        lambda env: env.step(1.7),
+        lambda env: env.step({}),
+        lambda env: env.step(()),
+        lambda env: env.restore(None),
+        lambda env: env.reset(options="7"),
         lambda env: env.act("PickupObject", np.ones((3, 3))),
         lambda env: env.reset(options={"episode": "no such episode"}),
         lambda env: env.reset(options={"episod": 1}),
@@ -153,3 +160,20 @@ def test_house_settings_choose_the_episodes():
     env = gymnasium.make("homebody/House-v0", kind="bathroom", task_type="pick_two_obj_and_place").unwrapped
     assert env.reset(seed=0)[1]["total"] == 2
     assert env.world.scene.room.kind == "bathroom"
+
+
+def test_a_snapshot_of_the_same_seed_under_other_settings_is_refused():
+    first, second = (
+        gymnasium.make("homebody/House-v0", kind=kind).unwrapped for kind in ("kitchen", "bathroom")
+    )
+    for env in (first, second):
+        env.reset(options={"episode": 0})
+    with pytest.raises(HomebodyError, match="snapshot"):
+        second.restore(first.save())
+
+
+def test_an_environment_can_be_sent_to_another_process(env):
+    copy = pickle.loads(pickle.dumps(env))
+    for step in env.episode.demonstration.steps:
+        mask = env.mask_of(step.target) if step.target else None
+        np.testing.assert_equal(copy.act(step.action, mask), env.act(step.action, mask))

@@ -171,3 +171,28 @@ def test_stopping_at_once_on_alfred(alfred_store, split, conditions):
     summary = homebody.evaluate("stop", split=split).summary()
     assert summary["goal_conditions"] == conditions
     assert summary["sr"] < 0.01
+
+
+@pytest.mark.parametrize("answer", [(5, [[1], [1, 2]]), (float("inf"), None), (1.5, None)])
+def test_an_answer_that_is_no_command_fails_only_its_episode(answer):
+    run = homebody.evaluate(agent_that(lambda observation: answer), "house", limit=2)
+    assert run.summary()["failure_causes"][Cause.RAISED] == 2
+
+
+def test_an_agent_that_cannot_be_made_again_fails_only_its_episode():
+    stock = [agent_that(lambda observation: Command(Action.Stop))() for _ in range(2)]
+    run = homebody.evaluate(lambda: stock.pop(), "house", limit=2)
+    assert [bool(record.error) for record in run.records] == [False, True]
+
+
+def test_the_callers_generators_are_left_alone():
+    np.random.seed(1)
+    expected = np.random.rand()
+    np.random.seed(1)
+    homebody.evaluate("stop", "house", limit=1)
+    assert np.random.rand() == expected
+
+
+def test_workers_refuse_an_agent_that_they_cannot_import():
+    with pytest.raises(HomebodyError, match="top of a module"):
+        homebody.evaluate(lambda: None, "house", limit=1, workers=1)

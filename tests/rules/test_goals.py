@@ -148,3 +148,10 @@ def test_a_slice_counts_as_the_whole_food(robot_with):
     robot = robot_with(Task(TaskType.PLACE, "Apple", "SideTable"), DiningTable="Apple Knife")
     cut = "PickupObject Knife, SliceObject Apple, PutObject CounterTop"
     assert progress(robot, cut, "PickupObject AppleSliced, PutObject SideTable") == ([0, 0, 1], 1)
+
+
+def test_what_lies_in_a_vessel_is_in_what_holds_the_vessel(robot_with):
+    task = Task(TaskType.PLACE, "Apple", receptacle="DiningTable")
+    robot = robot_with(task, CounterTop="Apple Bowl")
+    robot.do("PickupObject Apple, PutObject Bowl, PickupObject Bowl, PutObject DiningTable")
+    assert conditions(task, robot.world) == (1, 1)

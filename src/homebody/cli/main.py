@@ -26,7 +26,8 @@ def main() -> None:
     try:
         app(prog_name="homebody")
     except (HomebodyError, OSError) as error:
-        typer.echo(f"homebody: {' '.join(str(error).splitlines())}", err=True)
+        remedy = ". Work in, or name, a place that you may use." * isinstance(error, PermissionError)
+        typer.echo(f"homebody: {' '.join(str(error).splitlines())}{remedy}", err=True)
         sys.exit(1)
     except SystemExit as exit_request:
         if exit_request.code == 130:  # Typer's silent answer to Ctrl-C.

@@ -1,5 +1,6 @@
 """ALFRED's 13 actions, and the reasons that one can fail."""
 
+import operator
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class Action(IntEnum):
     def named(cls, name: str | int) -> "Action":
         """By its name or its number."""
         try:
-            return cls[name] if isinstance(name, str) else cls(int(name))
+            return cls[name] if isinstance(name, str) else cls(operator.index(name))
         except (KeyError, TypeError, ValueError):
             raise HomebodyError(
                 f"Unknown action {name!r}: use one of {', '.join(cls.__members__)}."

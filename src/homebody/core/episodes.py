@@ -38,6 +38,7 @@ class Subgoal(Struct, frozen=True, array_like=True):
     object: str = ""
     """The id of the object that is taken, put, sliced, switched on, cleaned, heated or cooled."""
     receptacle: str = ""
+    """The id of where it is put. For a pickup, the class of where it lies."""
 
 
 class ExpertStep(Struct, frozen=True, array_like=True):

@@ -21,10 +21,7 @@ class AlfredEnv(HouseholdEnv):
         self.episode_ids = self._store.episode_ids(split)
         self._members = frozenset(self.episode_ids)
 
-    def _load(self, options: dict[str, Any]) -> tuple[Scene, Episode]:
-        if unknown := options.keys() - {"episode"}:
-            raise HomebodyError(f"Unknown reset option {unknown.pop()!r}: the only one is 'episode'.")
-        name = options.get("episode")
+    def _load(self, name: object) -> tuple[Scene, Episode]:
         if name is None:
             name = self.episode_ids[self.np_random.integers(len(self.episode_ids))]
         episode = self._store.episode(str(name))

@@ -27,14 +27,12 @@ class GeneratedEnv(HouseholdEnv):
         **settings: Any,
     ) -> None:
         super().__init__(**settings)
+        if hidden not in (None, True, False):
+            raise HomebodyError(f"Bad value {hidden!r} for hidden: give True, False or None.")
         self.kind, self.task_type, self.hidden = named(RoomKind, kind), named(TaskType, task_type), hidden
 
-    def _load(self, options: dict[str, Any]) -> tuple[Scene, Episode]:
-        if unknown := options.keys() - {"episode"}:
-            raise HomebodyError(f"Unknown reset option {unknown.pop()!r}: the only one is 'episode'.")
-        seed = options.get("episode")
-        if seed is None:
-            seed = self.np_random.integers(TRAINING_SEEDS)
+    def _load(self, name: object) -> tuple[Scene, Episode]:
+        seed = self.np_random.integers(TRAINING_SEEDS) if name is None else name
         if isinstance(seed, str) and (digits := seed.removeprefix("house-")).isdecimal():
             seed = int(digits)
         if not isinstance(seed, int | np.integer):

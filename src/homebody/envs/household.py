@@ -29,7 +29,7 @@ SMALLEST_FRAME, LARGEST_FRAME = 8, 4096
 
 
 class Snapshot(NamedTuple):
-    episode: str
+    episode: Episode
     world: State
     reward: RewardState
     steps: int
@@ -72,8 +72,8 @@ class HouseholdEnv(gymnasium.Env[Frames, Any]):
         self._world: World | None = None
 
     @abstractmethod
-    def _load(self, options: dict[str, Any]) -> tuple[Scene, Episode]:
-        """Choose the episode that `reset` starts."""
+    def _load(self, name: object) -> tuple[Scene, Episode]:
+        """The episode that `reset` starts: this one, or a random one for None."""
 
     @property
     def world(self) -> World:
@@ -92,7 +92,9 @@ class HouseholdEnv(gymnasium.Env[Frames, Any]):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Frames, Info]:
         super().reset(seed=seed)
-        return self.start(*self._load(options or {}))
+        if not isinstance(options, Mapping | None) or set(options or ()) - {"episode"}:
+            raise HomebodyError(f"Bad reset options {options!r}: give {{'episode': ...}} or none.")
+        return self.start(*self._load((options or {}).get("episode")))
 
     def start(self, scene: Scene, episode: Episode) -> tuple[Frames, Info]:
         """Begin an episode of your own making."""
@@ -108,8 +110,8 @@ class HouseholdEnv(gymnasium.Env[Frames, Any]):
         if isinstance(action, Mapping):
             # Gymnasium's space has a mask in every action, so there an empty one stands for none.
             mask = action.get("mask")
-            return self.act(action["action"], mask if mask is not None and np.any(mask) else None)
-        return self.act(*action) if isinstance(action, tuple) else self.act(action)
+            return self.act(action.get("action", ""), mask if mask is not None and np.any(mask) else None)
+        return self.act(*action) if isinstance(action, tuple) and len(action) == 2 else self.act(action)
 
     def act(self, action: Action | str | int, mask: ArrayLike | None = None) -> Step:
         world, action = self.world, Action.named(action)
@@ -132,7 +134,7 @@ class HouseholdEnv(gymnasium.Env[Frames, Any]):
 
     def mask_of(self, identifier: str) -> Mask:
         """All false if the object is out of view or does not exist. The id's position may be slightly off."""
-        return self.world.mask_of(identifier)
+        return self.world.mask_of(str(identifier))
 
     def select(self, mask: ArrayLike) -> str | None:
         """The id of the object that ALFRED's mask rule picks."""
@@ -141,15 +143,13 @@ class HouseholdEnv(gymnasium.Env[Frames, Any]):
 
     def save(self) -> Snapshot:
         world = self.world.save()
-        return Snapshot(self.episode.id, world, self._reward.save(), self._steps, self._failures, self._ended)
+        return Snapshot(self.episode, world, self._reward.save(), self._steps, self._failures, self._ended)
 
     def restore(self, snapshot: Snapshot) -> Frames:
         """Go back to a moment of this episode, saved by this environment or by another."""
         world = self.world
-        if snapshot.episode != self.episode.id:
-            raise HomebodyError(
-                f"The snapshot is of episode {snapshot.episode}: reset() to that episode first."
-            )
+        if not isinstance(snapshot, Snapshot) or snapshot.episode != self.episode:
+            raise HomebodyError("That is no snapshot of this episode: reset() to the one that save() saw.")
         world.restore(snapshot.world)
         self._reward.restore(snapshot.reward)
         self._steps, self._failures, self._ended = snapshot.steps, snapshot.failures, snapshot.ended

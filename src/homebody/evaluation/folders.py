@@ -93,7 +93,7 @@ def _check_same(folder: Path, stored: Manifest, wanted: Manifest) -> None:
         )
     if stored.code != wanted.code:
         raise HomebodyError(f"{folder} was run with other code or weights: give another --out.")
-    if stored.episodes != wanted.episodes:
+    if (stored.episodes, stored.data) != (wanted.episodes, wanted.data):
         raise HomebodyError(f"{folder} was run on another import of the data: give another --out.")
 
 

@@ -5,7 +5,8 @@ import random
 import time
 import traceback
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 import numpy as np
@@ -65,11 +66,9 @@ class Player:
 
     def __call__(self, episode_id: str) -> Record:
         scene, episode = self.suite.stage(episode_id)
-        seed = zlib.crc32(episode_id.encode(), self.settings.seed)
-        random.seed(seed)
-        np.random.seed(seed)
         detected: set[str] = set()
-        record = self._play(scene, episode, detected)
+        with _seeded(zlib.crc32(episode_id.encode(), self.settings.seed)):
+            record = self._play(scene, episode, detected)
         if (record.reading or record.error) and not record.success:
             self._replay_env.start(scene, episode)
             record = replace(record, verdict=judge(record, detected, self._replay_env))
@@ -80,9 +79,10 @@ class Player:
         _, info = self._env.start(scene, episode)
         steps: list[Step] = []
         began, error = time.process_time(), ""
-        agent = self._new_agent(self._env)
+        agent: Agent | None = None
         try:
             with agent_errors():
+                agent = self._new_agent(self._env)
                 self._instruct(agent, episode.instruction, episode.task)
             for moment in rollout(self._env, agent, self._perceiver):
                 info = moment.info
@@ -132,6 +132,19 @@ class Player:
                 f"Cannot make the agent {name!r} ({error}): name a module:Class on PYTHONPATH, "
                 "which takes each --set as a keyword."
             ) from error
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """The global generators, which the caller gets back as they were."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    random.seed(seed)
+    np.random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
 
 
 def _ending(last: Step, failures: int) -> Ending:

@@ -1,8 +1,9 @@
 """What is kept of an episode: enough to score it, read it and replay it."""
 
 from enum import StrEnum
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from homebody.core.actions import Failure
 from homebody.core.tasks import Task
@@ -45,10 +46,10 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     task: Task
     success: bool
     met: int
-    total: int
+    total: Annotated[int, Meta(ge=1)]
     length: int
     """The benchmark's T: every action but Stop and the failure that ends an episode."""
-    expert_length: int
+    expert_length: Annotated[int, Meta(ge=1)]
     ending: Ending
     verdict: Verdict | None = None
     """Why a modular agent failed."""

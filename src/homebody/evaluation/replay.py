@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from homebody.core.actions import Action, Command, Failure
-from homebody.core.camera import FRAME_SIZE
 from homebody.core.observations import Observation
 from homebody.core.tasks import Instruction
 from homebody.envs.household import HouseholdEnv
@@ -32,7 +31,7 @@ class ReplayingExpert:
 
 def replay(env: HouseholdEnv, steps: Iterable[Step]) -> Iterator[tuple[Any, dict[str, Any]]]:
     """Repeat recorded steps in an environment that was just reset, and yield each one's frames and info."""
-    nothing = np.zeros((FRAME_SIZE, FRAME_SIZE), np.bool_)
+    nothing = np.zeros((env.size, env.size), np.bool_)
     for step in steps:
         missed = nothing if step.failure is Failure.NOTHING_SELECTED else None
         frames, *_, info = env.act(step.action, env.mask_of(step.target) if step.target else missed)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from homebody.core.actions import Action, Command
 from homebody.core.agent import Agent
 from homebody.core.errors import HomebodyError
@@ -42,9 +44,9 @@ def rollout(env: HouseholdEnv, agent: Agent, perceiver: Perceiver) -> Iterator[M
         view = View(frames["rgb"], depth, instance, env.instance_ids, env.instance_classes, env.world.pose)
         observation = perceiver.perceive(view)
         with agent_errors():
-            choice, mask = agent.act(observation)
+            choice, pixels = agent.act(observation)
+            action, mask = Action.named(choice), None if pixels is None else np.asarray(pixels)
         with agent_errors((HomebodyError,)):
-            action = Action.named(choice)
             target = None if mask is None else env.select(mask)
             frames, _, terminated, truncated, info = env.act(action, mask)
         step = Step(action.name, target or "", info["reason"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 
 from rich.progress import Progress
@@ -55,11 +56,14 @@ def evaluate(
         agent_settings=dict(agent_settings or {}),
         episodes=episodes,
     )
+    if workers and any(mark in settings.agent for mark in ("<locals>", "<lambda>")):
+        raise HomebodyError(f"Workers cannot import {settings.agent}: define it at the top of a module.")
     player = Player(settings, None if isinstance(agent, str) else agent)
     rooms = player.suite.rooms()
     player.check()
+    code, data = provenance.code_digest(), player.suite.digest()
     manifest = Manifest(
-        FORMAT, settings, provenance.code_digest(), provenance.versions(), provenance.hardware(), tuple(rooms)
+        FORMAT, settings, code, provenance.versions(), provenance.hardware(), tuple(rooms), data
     )
     folder = Path(out) if out else default_folder(Path(under), manifest) if under else None
     progress = progress or Progress(disable=True)
@@ -82,6 +86,8 @@ def evaluate(
 
 
 def _name_of(factory: AgentFactory) -> str:
+    if isinstance(factory, partial):
+        return f"{_name_of(factory.func)} with {factory.args} and {factory.keywords}"
     if not hasattr(factory, "__qualname__"):
         raise HomebodyError(
             f"Got an instance of {type(factory).__name__}: give its class, or a function that makes one."

@@ -26,6 +26,8 @@ class Manifest(Struct, frozen=True):
     versions: dict[str, str]
     hardware: str
     episodes: tuple[str, ...]
+    data: str = ""
+    """A digest of what the rooms were built from."""
 
 
 @dataclass(frozen=True, repr=False)

@@ -29,7 +29,9 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
         try:
             return msgspec.convert(values, cls)
         except msgspec.ValidationError as error:
-            raise HomebodyError(f"Bad setting ({error}): see `homebody eval alfred --help`.") from None
+            rule, _, field = str(error).partition(" - at `$.")
+            name = field.rstrip("`")
+            raise HomebodyError(f"Bad {name} {values.get(name, '')!r}: {rule.lower()}.") from None
 
     @property
     def privileges(self) -> tuple[str, ...]:

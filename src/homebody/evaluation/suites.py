@@ -1,5 +1,6 @@
 """The episodes of each benchmark, and the environment that plays them."""
 
+import zlib
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -24,6 +25,9 @@ FIRST_SEEDS = {"test": TRAINING_SEEDS, "dev": TRAINING_SEEDS + TRAINING_SEEDS //
 class Suite(Protocol):
     def rooms(self) -> dict[str, str]:
         """The episodes to play, each with the name of its room."""
+
+    def digest(self) -> str:
+        """Of the data behind the rooms, which may differ between imports."""
 
     def stage(self, episode_id: str) -> tuple[Scene, Episode]: ...
 
@@ -60,6 +64,10 @@ class AlfredSuite:
             )
         return {episode: rooms[episode] for episode in spread(chosen or list(rooms), self._settings.limit)}
 
+    def digest(self) -> str:
+        surveys = [self._store.survey(room) for room in sorted(set(self.rooms().values()))]
+        return f"{zlib.crc32(msgspec.msgpack.encode(surveys)):08x}"
+
     def stage(self, episode_id: str) -> tuple[Scene, Episode]:
         episode = self._store.episode(episode_id)
         return alfred_scene(episode.room, self._store), episode
@@ -86,6 +94,9 @@ class HouseSuite:
         if strangers := [episode for episode in chosen if episode not in names]:
             raise HomebodyError(f"There is no task {strangers[0]!r}: use {names[0]} to {names[-1]}.")
         return {name: name for name in chosen or names}
+
+    def digest(self) -> str:
+        return ""
 
     def stage(self, episode_id: str) -> tuple[Scene, Episode]:
         split, _, digits = episode_id.partition("-")

@@ -24,6 +24,8 @@ class Floor:
 
     def index(self, pose: Pose) -> tuple[int, int, int] | None:
         """Where a pose lies in the grid; None on its border and beyond."""
+        if not 0 <= pose.turn < 4:
+            return None
         row, column = pose.i - self.origin[0], pose.j - self.origin[1]
         rows, columns = self.free.shape
         return (row, column, pose.turn) if 0 < row < rows - 1 and 0 < column < columns - 1 else None

@@ -1,4 +1,4 @@
-"""Where an object can be put down."""
+"""Where an object can be put down, and how it is held."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,18 @@ from homebody.core.ids import Point
 from homebody.core.jit import jit
 from homebody.house.catalogue import shape_of
 from homebody.house.fixtures import HEADROOM
-from homebody.house.geometry import UPRIGHT, Axes, Bounds, Box, compose, rotation, turned
+from homebody.house.geometry import (
+    UPRIGHT,
+    Axes,
+    Bounds,
+    Box,
+    add,
+    compose,
+    inverse,
+    rotate,
+    rotation,
+    turned,
+)
 from homebody.house.things import Thing
 
 HOLDERS = {
@@ -28,6 +39,8 @@ LIE_FLAT = frozenset({"BaseballBat", "HandTowel", "TennisRacket", "Towel"})
 SQUEEZE = 0.75
 """Boxes are larger than what they hold, so only this share of one has to be free."""
 SPACING = 0.04
+HAND = (0.0, -0.16, 0.4)
+"""In the camera's axes."""
 _ON_END = rotation((-90, 0, 0))
 
 
@@ -45,6 +58,18 @@ def surface_of(vessel: Thing) -> Box:
         (z1 - 0.5) * depth,
     )
     return vessel.box.part(own)
+
+
+def in_hand(size: Point, horizon: int) -> Box:
+    """As in THOR, a thing stands upright on the hand when it is lifted, and then turns with the camera.
+
+    A tall or bulky one, which would fill the view, is held further out and down.
+    """
+    width, height, depth = size
+    axes = inverse(rotation((horizon, 0, 0)))
+    x, y, z = add(HAND, rotate(axes, (0, (min(height, 0.24) - max(height - 0.35, 0)) / 2, 0)))
+    bulk = min(max(min(width, max(height, depth)) - 0.2, 0), 0.2)
+    return Box((x, y - bulk, z + bulk / 2), axes, size)
 
 
 def on_holder(thing: Thing, holder: Thing) -> Box:

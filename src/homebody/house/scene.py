@@ -59,6 +59,9 @@ class Scene:
         self.swept = lru_cache(maxsize=None)(self._swept)
         self.opened = lru_cache(maxsize=None)(lambda number: table(self.fixtures[number - 1].opened))
 
+    def __reduce__(self) -> tuple[type["Scene"], tuple[Room]]:
+        return Scene, (self.room,)
+
     @cached_property
     def surfaces(self) -> list[tuple[int, Box]]:
         """Where things can rest, each with its fixture's number."""

@@ -11,16 +11,12 @@ from homebody.core.arrays import Mask
 from homebody.core.camera import FRAME_SIZE, HIGHEST_LOOK, LOWEST_LOOK, Pose
 from homebody.core.classes import KNIVES, OPENABLE, PIECES_OF, RECEPTACLES, TOGGLEABLE
 from homebody.core.episodes import Episode, Item
-from homebody.core.ids import Point
-from homebody.house.geometry import Box, add, euler, inverse, rotate, rotation, subtract
-from homebody.house.placement import HOLDERS, SQUEEZE, Spots, in_vessel, on_holder
+from homebody.house.geometry import Box, euler, rotate, subtract
+from homebody.house.placement import HOLDERS, SQUEEZE, Spots, in_hand, in_vessel, on_holder
 from homebody.house.scene import Scene
 from homebody.house.slices import slices_of
 from homebody.house.stage import Stage
 from homebody.house.things import Thing, model_of, portable
-
-HAND = (0.0, -0.16, 0.4)
-"""In the camera's axes."""
 
 
 class State(NamedTuple):
@@ -132,7 +128,7 @@ class World(Stage):
         if not thing.pickupable:
             return Failure.NOT_PICKUPABLE
         self.held, thing.parent = thing, None
-        self.move(thing, _grip(thing.box.size, self.pose.horizon))
+        self.move(thing, in_hand(thing.box.size, self.pose.horizon))
         return None
 
     def _put(self, receptacle: Thing) -> Failure | None:
@@ -224,18 +220,6 @@ class World(Stage):
 
     def _flag_contents(self, receptacle: Thing, flagged: set[str]) -> None:
         flagged.update(thing.id for thing in self.contents(receptacle))
-
-
-def _grip(size: Point, horizon: int) -> Box:
-    """As in THOR, a thing stands upright on the hand when it is lifted, and then turns with the camera.
-
-    A tall or bulky one, which would fill the view, is held further out and down.
-    """
-    width, height, depth = size
-    axes = inverse(rotation((horizon, 0, 0)))
-    x, y, z = add(HAND, rotate(axes, (0, (min(height, 0.24) - max(height - 0.35, 0)) / 2, 0)))
-    bulk = min(max(min(width, max(height, depth)) - 0.2, 0), 0.2)
-    return Box((x, y - bulk, z + bulk / 2), axes, size)
 
 
 def _snapshot(thing: Thing) -> tuple[str, str, Box, tuple[float, ...], int, bool, bool, bool]:

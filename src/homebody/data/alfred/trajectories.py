@@ -70,7 +70,7 @@ class _Command(Struct, rename="camel"):
     action: str
     object_id: ObjectId = ""
     receptacle_object_id: ObjectId = ""
-    location: Annotated[str, Meta(pattern=r"^loc(\|-?\d{1,4}){4}$")] = ""
+    location: Annotated[str, Meta(pattern=r"^loc(\|-?\d{1,4}){2}\|[0-3]\|-?\d\d?$")] = ""
     coordinate_receptacle_object_id: tuple[str, msgspec.Raw] | None = None
 
 
