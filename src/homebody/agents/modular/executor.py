@@ -72,7 +72,10 @@ class Executor:
         if not (yield from robot.go(aim.pose)):
             want.tried.add(aim.pose)
             return None
-        return skills.slice_in_view() if aim is skills.sliced else aim
+        if aim is skills.sliced:
+            want.reuse = None
+            return skills.slice_in_view()
+        return aim
 
     def _interact(self, want: Want, aim: Aim) -> Steps[bool]:
         skills = self._skills

@@ -3,7 +3,7 @@
 import numpy as np
 
 from homebody.agents.modular.agenda import Agenda
-from homebody.agents.modular.approach.aims import Aim, Approach, Want
+from homebody.agents.modular.approach.aims import Aim, Approach, Place, Want
 from homebody.agents.modular.approach.targets import MOST_MISSES
 from homebody.agents.modular.config import Config
 from homebody.agents.modular.mapping.grid import camera_at, distance_across
@@ -11,9 +11,10 @@ from homebody.agents.modular.robot import Robot, Steps
 from homebody.agents.modular.search.searcher import Searcher
 from homebody.agents.modular.skills import Skills
 from homebody.agents.modular.subtasks import Verb, subtask
+from homebody.agents.modular.viewpoints import HORIZONS
 from homebody.core.actions import Action
 from homebody.core.arrays import Doubles
-from homebody.core.camera import HIGHEST_LOOK, LOOK_STEP, LOWEST_LOOK
+from homebody.core.camera import HIGHEST_LOOK, LOOK_STEP, LOWEST_LOOK, Pose
 from homebody.core.classes import CLASSES, CONTAINERS
 
 _FORGIVE_AFTER = 80
@@ -35,6 +36,7 @@ class Finder:
         self._robot, self._skills, self._approach, self._searcher = robot, skills, approach, searcher
         self._agenda, self._config, self._things = agenda, config, robot.map.things
         self._fruitless = 0
+        self._looked_from: dict[int, set[Pose]] = {}
 
     def restart(self) -> None:
         self._fruitless = 0
@@ -102,6 +104,9 @@ class Finder:
         robot, approach, cls = self._robot, self._approach, CLASSES[self._things.all["cls"][number]]
         self._agenda.errand = errand = subtask(Verb.SEARCH, cls)
         container, began = Want(errand.verb, errand.classes, thing=number), robot.steps
+        container.tried = self._looked_from.setdefault(number, set())
+        if len(container.tried) > 3 * len(HORIZONS):
+            container.tried.clear()
         for _ in range(_MOST_STEPS):
             if robot.steps > began and approach.knows(want):
                 break
@@ -113,6 +118,10 @@ class Finder:
                 self._things.all["searched"][number] += 1
                 break
             if aim and (yield from self.open(container, aim)):
+                # Another search of it should look from somewhere else.
+                container.tried.update(aim.pose._replace(horizon=horizon) for horizon in HORIZONS)
+                if want.outside and self._skills.receptacle and self._skills.receptacle.cls != cls:
+                    want.exempt.append(Place(aim.centre, 0.5))
                 yield from self.look_inside(want)
                 break
         else:

@@ -72,7 +72,7 @@ class Policy:
     def _just_taken(self) -> Subtask | None:
         """The subtask that filled the hand, while what is in the hand may still be doubted."""
         robot, past = self._robot, self._agenda.past
-        checking = self._config.check_hand and robot.map.error and self._mistakes < _MOST_MISTAKES
+        checking = self._config.check_hand and self._mistakes < _MOST_MISTAKES
         return past[-1] if checking and robot.hand.full and past and past[-1].verb is Verb.TAKE else None
 
     def _work(self) -> Steps[None]:

@@ -49,7 +49,10 @@ class Skills:
         assert self.receptacle
         if self.placed:
             return Place(self.placed.centre, 0.12 + 4 * self._robot.map.error)
-        return Place(self.receptacle.centre, 0.7)
+        if self.receptacle.thing < 0:
+            return Place(self.receptacle.centre, 0.7)
+        thing = self._things.all[self.receptacle.thing]
+        return Place(thing["centre"].copy(), max(float(np.linalg.norm(thing["half"])) + 0.3, 0.7))
 
     def take(self, aim: Aim) -> Steps[bool]:
         worked = yield from self._robot.do(Action.PickupObject, aim.mask)
@@ -144,15 +147,17 @@ class Skills:
                 self._ajar = None
         self.door, robot.door_open = None, False
 
-    def slice_in_view(self) -> Aim:
-        """The largest piece that shows where the whole was; or else the whole's old mask."""
+    def slice_in_view(self) -> Aim | None:
+        """The largest piece that shows where the whole was; or else, if the detector errs, the whole's old mask."""
         robot, whole = self._robot, self.sliced
         assert whole
         found = robot.observation.detections
         named = np.array([WHOLE_OF.get(cls, cls) == whole.cls for cls in found.classes], np.bool_)
         shares = shares_within(found, whole.mask)
         pixels = found.pixels * (shares > 0.5) * named
-        return aim_at(robot, int(pixels.argmax())) if pixels.any() else whole
+        if pixels.any():
+            return aim_at(robot, int(pixels.argmax()))
+        return whole if robot.map.error else None
 
     def _fresh_pixels(self) -> Mask:
         """Where the thing just put down shows, leaving out what it hid while it was held."""

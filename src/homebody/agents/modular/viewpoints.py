@@ -132,9 +132,10 @@ def _place_cost(target: np.void, i: int, j: int, top: Floats, tried: Ints) -> fl
         lengths = math.sqrt((dx * dx + dy * dy + dz * dz) * (sx * sx + sy * sy + sz * sz))
         cost += 4 * (1 - (dx * sx + dy * sy + dz * sz) / max(lengths, 1e-6))
     cost += 10 * hidden_by(top, i, j, x, y + half[1], z, 0.3 + max(half[0], half[2]))
+    repeats = 0.0
     for pose in tried:
-        cost += max(0.0, 1.5 - 0.5 * (abs(pose[0] - i) + abs(pose[1] - j)))
-    return float(cost)
+        repeats += max(0.0, 1.5 - 0.5 * (abs(pose[0] - i) + abs(pose[1] - j)))
+    return float(cost + min(repeats, 8.0))
 
 
 @jit

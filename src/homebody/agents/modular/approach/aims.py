@@ -45,6 +45,8 @@ class Want:
     """Where the first of two things was put."""
     older_than: int = 0
     """Objects with a lower number were known before that, and will do wherever they are."""
+    exempt: list[Place] = field(default_factory=list)
+    """Other containers next to that place."""
     spurned: list[Place] = field(default_factory=list)
     """Where it has put down what it took by mistake."""
     thing: int = -1
@@ -73,7 +75,11 @@ class Want:
             return False
         if self.leniency < 4 and any(place.holds(centre) for place in self.spurned):
             return False
-        return thing < self.older_than or not (self.outside and self.outside.holds(centre))
+        if thing < self.older_than or not self.outside or not self.outside.holds(centre):
+            return True
+        return any(place.holds(centre) for place in self.exempt) and not Place(
+            self.outside.centre, 0.25
+        ).holds(centre)
 
     def forgive(self) -> None:
         self.leniency += 1
