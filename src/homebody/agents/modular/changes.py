@@ -1,10 +1,19 @@
-"""What an interaction changed in the picture."""
+"""What an action changed in the picture."""
 
 import numpy as np
 
+from homebody.agents.modular.mapping.cloud import NOTHING, SAMPLES, Cloud, sampled
+from homebody.agents.modular.mapping.grid import Camera
 from homebody.core.arrays import Colour, Doubles, Labels, Mask
+from homebody.core.camera import CELL, focal_length
 from homebody.core.jit import jit
-from homebody.core.observations import Detections
+from homebody.core.observations import Detections, Observation
+
+
+def differ(before: Observation, after: Observation) -> bool:
+    # A few depths settle nearly every case, and tell a step towards a plain wall from none.
+    same_depths = np.array_equal(before.depth[::37, ::37], after.depth[::37, ::37])
+    return not (same_depths and np.array_equal(before.rgb, after.rgb))
 
 
 @jit
@@ -31,3 +40,24 @@ def _count(labels: Labels, mask: Mask, most: int) -> Doubles:
             if mask[row, column]:
                 counts[labels[row, column]] += 1
     return counts
+
+
+def is_plain(rgb: Colour, hand: Mask) -> bool:
+    """Whether the picture is of one colour, but for the samples of the hand."""
+    if tuple(rgb[0, 0]) != tuple(rgb[-1, -1]):
+        return False
+    return bool(((sampled(rgb) == rgb[0, 0]).all(axis=2) | hand).mean() > 0.995)
+
+
+def step_would_show(rgb: Colour, cloud: Cloud, camera: Camera, hand: Mask) -> bool:
+    """Whether a step ahead would change the picture. Along a bare wall or over a bare floor, it would not."""
+    size, known = len(rgb), cloud.kinds != NOTHING
+    ahead = np.array([-camera[1, 2], 0, camera[1, 0]])
+    rightward, downward, along = camera[1:] @ (cloud.points[known] - camera[0] - CELL * ahead).T
+    pixels = np.array([downward, rightward]) / np.maximum(along, 1e-3) * focal_length(size) + size / 2
+    stays = ((pixels > 2) & (pixels < size - 3)).all(axis=0)
+    (rows, columns), colours = pixels[:, stays].astype(int), sampled(rgb)[known][stays]
+    same = hand[rows * SAMPLES // size, columns * SAMPLES // size]
+    for down, right in np.ndindex(3, 3):
+        same |= (rgb[rows + 2 * down - 2, columns + 2 * right - 2] == colours).all(axis=1)
+    return bool((~same).sum() > 3)

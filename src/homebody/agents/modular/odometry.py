@@ -4,13 +4,12 @@ import numpy as np
 
 from homebody.agents.modular.mapping.grid import HOME
 from homebody.core.actions import INTERACTIONS, MAX_FAILURES, Action
-from homebody.core.observations import Observation
 
 _SURE = frozenset({Action.RotateLeft, Action.RotateRight, Action.LookUp, Action.LookDown, Action.Stop})
 
 
 class Odometry:
-    """Dead reckoning from `HOME`. An action has failed if the picture stayed the same."""
+    """Dead reckoning from `HOME`."""
 
     def __init__(self) -> None:
         self.pose = HOME
@@ -25,9 +24,9 @@ class Odometry:
     def spare_failures(self) -> int:
         return MAX_FAILURES - 1 - self.failures
 
-    def update(self, action: Action, before: Observation, after: Observation) -> None:
+    def update(self, action: Action, had_effect: bool) -> None:
         self.steps += 1
-        self.worked = action in _SURE or _differ(before, after)
+        self.worked = action in _SURE or had_effect
         if not self.worked:
             self.failures += 1
             return
@@ -35,9 +34,3 @@ class Odometry:
         self.changes += action in INTERACTIONS
         if action is Action.MoveAhead:
             self.trail.append(self.pose.cell)
-
-
-def _differ(before: Observation, after: Observation) -> bool:
-    # A few depths settle nearly every case, and tell a step towards a plain wall from none.
-    same_depths = np.array_equal(before.depth[::37, ::37], after.depth[::37, ::37])
-    return not (same_depths and np.array_equal(before.rgb, after.rgb))

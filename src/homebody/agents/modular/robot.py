@@ -5,10 +5,11 @@ from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from homebody.agents.modular.changes import changed_pixels, shares_within
+from homebody.agents.modular.changes import changed_pixels, differ, is_plain, shares_within, step_would_show
 from homebody.agents.modular.hand import Hand
 from homebody.agents.modular.mapping.cloud import SOLID, sampled
 from homebody.agents.modular.mapping.floorplan import Daring
+from homebody.agents.modular.mapping.grid import camera_at
 from homebody.agents.modular.mapping.room import RoomMap
 from homebody.agents.modular.odometry import Odometry
 from homebody.agents.modular.routes import Routes
@@ -63,7 +64,7 @@ class Robot:
         action, self._pending = self._pending, None
         if action is not None:
             self.before = self.observation
-            self.odometry.update(action, self.before, observation)
+            self.odometry.update(action, differ(self.before, observation) or self._moved_unseen(action))
         self.observation = observation
         if action is not None:
             self._account_for(action)
@@ -79,6 +80,16 @@ class Robot:
             cloud = self.map.cloud
             self.map.floor.block_for_door(cloud.points[sampled(self.changed) & (cloud.kinds == SOLID)])
             self.map.floor.spare_from_door(self.pose.cell)
+
+    def _moved_unseen(self, action: Action) -> bool:
+        """Whether a step that left the picture as it was has worked all the same."""
+        if (
+            action is not Action.MoveAhead
+            or self.door_open
+            or not self.map.floor.is_clear(self.pose.after(action).cell)
+        ):
+            return False
+        return not step_would_show(self.before.rgb, self.map.cloud, camera_at(self.pose), self.hand.samples)
 
     def _account_for(self, action: Action) -> None:
         floor, worked = self.map.floor, self.odometry.worked
@@ -121,6 +132,8 @@ class Robot:
             blind = self.map.floor.unseen_ahead(pose, self.map.error)
             if blind > (_BLIND_SHARE if pose.horizon < WALKING_HORIZON else 0.8):
                 action = Action.LookDown
+            elif self.map.guessing and is_plain(self.observation.rgb, self.hand.samples):
+                action = Action.LookDown  # Or else it could not tell whether the step worked.
         yield from self.do(action)
 
     def go(self, goal: Pose, most_steps: int = 150) -> Steps[bool]:

@@ -33,6 +33,7 @@ class Skills:
         self._ajar: Aim | None = None
         """One that it failed to close."""
         self._asides: Counter[int] = Counter()
+        self._known_before_slice = 0
         self.held = ""
         self.receptacle: Aim | None = None
         """What the last thing was put in or on."""
@@ -63,6 +64,7 @@ class Skills:
         return worked
 
     def slice(self, aim: Aim) -> Steps[bool]:
+        self._known_before_slice = len(self._things)
         worked = yield from self._robot.do(Action.SliceObject, aim.mask)
         if worked:
             self.sliced, self.sliced_in = aim._replace(thing=-1), self.door.closed if self.door else None
@@ -154,7 +156,10 @@ class Skills:
         found = robot.observation.detections
         named = np.array([WHOLE_OF.get(cls, cls) == whole.cls for cls in found.classes], np.bool_)
         shares = shares_within(found, whole.mask)
-        pixels = found.pixels * (shares > 0.5) * named
+        older = (robot.map.sightings["thing"] >= 0) & (
+            robot.map.sightings["thing"] < self._known_before_slice
+        )
+        pixels = found.pixels * ((shares > 0.5) & named & ~older)
         if pixels.any():
             return aim_at(robot, int(pixels.argmax()))
         return whole if robot.map.error else None

@@ -57,9 +57,16 @@ class FloorPlan:
         self._behind_door: Mask | None = None
         self.trodden(HOME.cell)
 
-    def add(self, cloud: Cloud, camera: Camera, error: float, trust: float) -> None:
-        touched = _fuse(self._fine, self._scratch, cloud.points, cloud.kinds, camera, error, trust)
+    def add(self, cloud: Cloud, camera: Camera, error: float) -> None:
+        touched = _fuse(self._fine, self._scratch, cloud.points, cloud.kinds, camera, error)
         _survey(self._fine, touched, self._known, self.cost, self.top, self.seen, self.bounds, error)
+
+    def conflict(self, cloud: Cloud) -> float:
+        """The share of a frame's solid points that stand where the floor is well known to be clear."""
+        return _conflict(self._fine, cloud.points, cloud.kinds)
+
+    def is_clear(self, cell: Cell) -> bool:
+        return bool(self.cost[cell] < _TIGHT_COST)
 
     def trodden(self, cell: Cell) -> None:
         """Experience fixes a cell's cost, whatever the camera says later."""
@@ -113,9 +120,7 @@ class FloorPlan:
 
 
 @jit
-def _fuse(
-    fine: Floats, scratch: Floats, points: Floats, kinds: Ints, camera: Camera, error: float, trust: float
-) -> Mask:
+def _fuse(fine: Floats, scratch: Floats, points: Floats, kinds: Ints, camera: Camera, error: float) -> Mask:
     """Give each fine cell in view one vote, weighted by nearness. Returns the cells that hold any."""
     points, kinds = points.reshape(-1, 3), kinds.reshape(-1)
     voters = np.empty((len(points), 2), np.int32)
@@ -139,7 +144,7 @@ def _fuse(
     for index in range(count):
         x, z = voters[index, 0], voters[index, 1]
         squared = (x * FINE_CELL - camera[0, 0]) ** 2 + (z * FINE_CELL - camera[0, 2]) ** 2
-        weight = trust / (0.3 + squared)
+        weight = 1 / (0.3 + squared)
         if scratch[x, z] >= 2:
             # With exact depth, floor seen under a table's edge says nothing against the edge.
             weight *= 1.0 if error else 4.0
@@ -152,6 +157,19 @@ def _fuse(
         i, j = x // FINE, z // FINE
         touched[i, j] = touched[i + 1, j] = touched[i, j + 1] = touched[i + 1, j + 1] = True
     return touched
+
+
+@jit
+def _conflict(fine: Floats, points: Floats, kinds: Ints) -> float:
+    clashes, solids = 0, 30
+    for row in range(0, len(points), 2):
+        for column in range(0, len(points), 2):
+            x, height, z = points[row, column]
+            i, j = int(x * _FINE_A_METRE), int(z * _FINE_A_METRE)
+            if kinds[row, column] == SOLID and height < TALL and 0 <= min(i, j) <= max(i, j) < len(fine):
+                solids += 1
+                clashes += fine[i, j, _WEIGHT] > _WELL_SEEN and fine[i, j, _SOLID] == 0
+    return clashes / solids
 
 
 @jit

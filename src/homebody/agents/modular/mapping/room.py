@@ -16,6 +16,7 @@ from homebody.core.observations import Observation
 _LEAST_ERROR = 0.03
 """Assumed of depth that is not exact, as it is better on the floor, where it is measured, than elsewhere."""
 _UNANCHORED_ERROR = 0.15
+_MOST_CONFLICT = 0.3
 _SURELY = 4
 """The lead in frames that settles whether the depth is exact."""
 
@@ -32,7 +33,7 @@ class RoomMap:
         self.guessing = False
         """Whether the depth is predicted from colour."""
         self.unanchored = False
-        """Whether the last frame's depth was predicted with no floor in view to give its scale."""
+        """Whether the last frame's depth was predicted with no floor to give its scale, or belies the map."""
         self._min_score = min_score
         self._exactness = 0
 
@@ -43,7 +44,7 @@ class RoomMap:
         self.guessing = self.guessing or bool(found.scores.min(initial=1) < 1)
         exact = None if abs(self._exactness) < _SURELY else self._exactness > 0
         self.cloud = cloud = lift(depth, found.labels, hand, camera, False if self.guessing else exact)
-        self.unanchored = self.guessing and cloud.error < 0
+        self.unanchored = self.guessing and (cloud.error < 0 or self.floor.conflict(cloud) > _MOST_CONFLICT)
         self.sightings = sightings = np.zeros(len(found), SIGHTING)
         sightings["cls"] = [CLASS_INDEX[cls] for cls in found.classes]
         sightings["vote"], sightings["pixels"] = found.scores**2, found.pixels
@@ -61,8 +62,8 @@ class RoomMap:
         if news is None:
             self._judge_depth(cloud.error)
             self.things.doubt(sightings, cloud, camera, self._frame_error, door_open)
-            if not door_open:
-                self.floor.add(cloud, camera, self._frame_error, 0.05 if self.unanchored else 1.0)
+            if not door_open and not self.unanchored:
+                self.floor.add(cloud, camera, self.error)
         else:
             sightings["vote"][~news] *= 0.01
         self.things.absorb(sightings, camera, self._frame_error)
