@@ -8,6 +8,7 @@ from homebody.agents.modular.agenda import Agenda
 from homebody.agents.modular.approach.aims import Aim, Place, Want
 from homebody.agents.modular.config import Config
 from homebody.agents.modular.executor import Executor, Outcome
+from homebody.agents.modular.mapping.grid import camera_at
 from homebody.agents.modular.readings import Readings
 from homebody.agents.modular.robot import Robot, Steps
 from homebody.agents.modular.skills import Skills
@@ -142,7 +143,9 @@ class Policy:
             agenda.subtasks.insert(agenda.done + 1, subtask(Verb.RETAKE, aim.cls))
         if want.verb is not Verb.PUT or agenda.task.type is not TaskType.PLACE_TWO:
             return
-        place = Place(skills.put_place.centre, 0.5 if skills.placed else 1.2)
+        place = Place(skills.put_place.centre.copy(), 0.5 if skills.placed else 1.2)
+        if not skills.placed and aim.thing < 0:  # On a wide surface it lands near the robot.
+            place.centre[::2] = camera_at(aim.pose)[0, ::2]
         self._delivery = Delivery(aim, place, skills.known_before_put)
         # If the first receptacle had no room for the second thing, fetch the first thing to the second.
         if (

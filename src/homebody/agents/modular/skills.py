@@ -67,7 +67,11 @@ class Skills:
         self._known_before_slice = len(self._things)
         worked = yield from self._robot.do(Action.SliceObject, aim.mask)
         if worked:
-            self.sliced, self.sliced_in = aim._replace(thing=-1), self.door.closed if self.door else None
+            # The mask may have taken in a neighbour, which has not changed.
+            self.sliced = aim._replace(
+                thing=-1, mask=self._robot.changed if self._robot.map.error else aim.mask
+            )
+            self.sliced_in = self.door.closed if self.door else None
             if aim.thing >= 0:
                 self._things.all["gone"][aim.thing] = True
         return worked
@@ -161,7 +165,8 @@ class Skills:
         )
         pixels = found.pixels * ((shares > 0.5) & named & ~older)
         if pixels.any():
-            return aim_at(robot, int(pixels.argmax()))
+            piece = aim_at(robot, int(pixels.argmax()))
+            return piece._replace(mask=piece.mask & whole.mask)
         return whole if robot.map.error else None
 
     def _fresh_pixels(self) -> Mask:

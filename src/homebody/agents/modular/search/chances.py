@@ -7,8 +7,9 @@ import numpy as np
 from homebody.agents.language.hints import Hint
 from homebody.agents.modular.kinds import SPREAD, indices
 from homebody.agents.modular.mapping.floorplan import TALL
-from homebody.agents.modular.mapping.grid import GRID
+from homebody.agents.modular.mapping.grid import GRID, Records
 from homebody.agents.modular.mapping.surfaces import AIR_HEIGHTS, AIR_RANGE, AIR_SPACING
+from homebody.agents.modular.mapping.things import SURE
 from homebody.agents.modular.robot import Robot
 from homebody.agents.modular.search.places import FLOOR, load_affinities
 from homebody.core.arrays import Doubles, Floats, Ints
@@ -22,6 +23,7 @@ MISSED_INSIDE = 0.04
 _ELSEWHERE = 0.15
 """The chance that a thing is on furniture of a kind that is known, but not on the part that is."""
 _LAYER_WEIGHTS = np.array([0.3, 1.0, 0.15])
+_HIGHEST = 2.0
 _BEYOND = 6
 """Cells by which the room may extend past what has been seen."""
 
@@ -95,10 +97,13 @@ class Chances:
         """For each of `Survey.containers`."""
         survey = self.survey
         things = self._map.things.all[survey.containers]
-        chances: Doubles = (places / np.maximum(survey.counts, 1))[things["cls"]] * self._missed(
-            things["searched"]
-        )
-        return chances
+        chances: Doubles = (places / np.maximum(survey.counts, 1))[things["cls"]]
+        return chances * self._missed(things["searched"]) * self._credit(things)
+
+    def _credit(self, containers: Records) -> Doubles:
+        """Less for one that may be a detector's mistake, and for one too high to see into."""
+        credit = np.minimum(containers["support"] / SURE, 1) if self._map.error else 1.0
+        return np.asarray(credit * np.where(containers["centre"][:, 1] > _HIGHEST, 0.3, 1.0))
 
     def _missed(self, searches: Ints) -> Doubles:
         return np.power(MISSED_INSIDE + 3 * self._map.error, searches, dtype=np.float64)
