@@ -60,7 +60,7 @@ class Modular:
         )
         self._agenda = agenda = Agenda(readings[0].task, config)
         finder = Finder(robot, self._skills, approach, searcher, agenda, config)
-        weighed = Readings(readings, chances, config)
+        weighed = Readings(readings, hints, chances, config)
         executor = Executor(robot, self._skills, approach, finder)
         self._commands = Policy(robot, self._skills, executor, agenda, weighed, config).run()
 

@@ -131,7 +131,11 @@ class Skills:
             return False
         deeper = robot.changed & aim.mask & (robot.observation.depth > robot.before.depth + 0.06)
         side = aim.mask & ~robot.changed
-        if deeper.sum() > (0.3 if aim.cls == "Fridge" else 0.15) * aim.mask.sum() or not side.any():
+        if (
+            deeper.sum() > (0.3 if aim.cls == "Fridge" else 0.15) * aim.mask.sum()
+            or not side.any()
+            or not robot.changed.any()
+        ):
             return False
         rightward = np.nonzero(robot.changed)[1].mean() - np.nonzero(side)[1].mean()
         self._asides[aim.thing] += 1

@@ -14,7 +14,7 @@ from homebody.agents.modular.robot import Robot
 from homebody.agents.modular.search.places import FLOOR, load_affinities
 from homebody.core.arrays import Doubles, Floats, Ints
 from homebody.core.camera import AHEAD, CELL
-from homebody.core.classes import CONTAINERS, FIXED, WHOLE_OF
+from homebody.core.classes import CLASS_INDEX, CLASSES, CONTAINERS, FIXED, WHOLE_OF
 from homebody.core.jit import jit
 
 HINT_SHARE = 0.75
@@ -78,6 +78,23 @@ class Chances:
         return (
             self.survey.unexplored if classes <= FIXED else float(self.places(classes) @ self.survey.unseen)
         )
+
+    def seen_on(self, cls: str) -> set[str]:
+        """The kinds of place in which a thing of this class was found."""
+        things, surfaces = self._map.things.all, self._map.surfaces
+        found = things[(things["cls"] == CLASS_INDEX[cls]) & (things["support"] > things["doubt"])]
+        feet = (found["centre"] - found["half"] * (0, 1, 0)).astype(np.float32)
+        places = np.where(
+            found["inside"] >= 0,
+            things["cls"][found["inside"]],
+            surfaces.patches["furniture"][surfaces.under(feet)],
+        )
+        return {CLASSES[place] for place in places.tolist() if place >= 0}
+
+    def unseen_on(self, place: str) -> float:
+        """The chance that a thing on this kind of place would not have been noticed."""
+        survey = self.survey
+        return float(survey.unseen[CLASS_INDEX[place]]) if survey.counts[CLASS_INDEX[place]] else 1.0
 
     def in_the_open(self, classes: frozenset[str], places: Doubles) -> Doubles:
         """Points like `Survey.air_points`, first those of the air and then those of the patches."""
