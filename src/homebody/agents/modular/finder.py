@@ -37,6 +37,7 @@ class Finder:
         self._agenda, self._config, self._things = agenda, config, robot.map.things
         self._fruitless = 0
         self._looked_from: dict[int, set[Pose]] = {}
+        """By container. Another search of it should look from somewhere else."""
 
     def restart(self) -> None:
         self._fruitless = 0
@@ -66,10 +67,13 @@ class Finder:
         yield from skills.shut()
         if self._robot.pose != aim.pose:
             return False
-        if self._config.recover and want.verb is Verb.PUT and want.failures[aim.thing] and want.leniency:
-            # Opened from behind, a door may move without changing the picture.
-            yield from self._robot.do(Action.CloseObject, aim.mask)
-        if not (yield from skills.open(aim)):
+        opened = yield from skills.open(aim)
+        if not opened and self._config.recover and want.verb is Verb.PUT and want.failures:
+            # An earlier try from the side may have opened it without changing the picture.
+            opened = (yield from self._robot.do(Action.CloseObject, aim.mask)) and (
+                yield from skills.open(aim)
+            )
+        if not opened:
             yield from self._approach.failed(want, aim)
             return False
         if self._config.recover and skills.opened_from_aside():
@@ -114,11 +118,11 @@ class Finder:
                 self._things.all["searched"][number] += 1
                 break
             aim = yield from approach.advance(container)
-            if aim and cls not in CONTAINERS:  # A box stands open, and was looked into on arrival.
+            if aim and cls not in CONTAINERS:  # A bin stands open, and was looked into on arrival.
                 self._things.all["searched"][number] += 1
+                container.tried.update(aim.pose._replace(horizon=horizon) for horizon in HORIZONS)
                 break
             if aim and (yield from self.open(container, aim)):
-                # Another search of it should look from somewhere else.
                 container.tried.update(aim.pose._replace(horizon=horizon) for horizon in HORIZONS)
                 if want.outside and self._skills.receptacle and self._skills.receptacle.cls != cls:
                     want.exempt.append(Place(aim.centre, 0.5))

@@ -18,6 +18,8 @@ SPREAD = frozenset(
 """Furniture that is seldom seen whole, and is remembered as patches of surface instead of as objects."""
 HOLLOW = frozenset({"BathtubBasin", "GarbageCan", "LaundryHamper", "SinkBasin"})
 """What lies in these shows only from close by."""
+BINS = frozenset({"Box", "GarbageCan", "LaundryHamper"})
+"""Open at the top, and searched by standing over them."""
 TABLETOPS = SPREAD - {"BathtubBasin"}
 
 

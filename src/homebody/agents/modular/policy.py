@@ -29,6 +29,7 @@ class Delivery(NamedTuple):
     receptacle: Aim
     place: Place
     known_before: int
+    fetching: Want
 
 
 class Policy:
@@ -100,7 +101,9 @@ class Policy:
 
     def _should_see_hand_first(self) -> bool:
         taken = self._just_taken()
-        unconfirmed = taken is not None and self._robot.hand.support(taken.classes) < 0.3
+        unconfirmed = (
+            taken is not None and self._robot.map.error > 0 and self._robot.hand.support(taken.classes) < 0.3
+        )
         return unconfirmed and self._hand_looks < _MOST_HAND_LOOKS and not self._skills.door
 
     def _want(self, present: Subtask) -> Want:
@@ -121,9 +124,11 @@ class Policy:
             want.reuse = skills.door.closed
         elif present.verb is Verb.PUT and delivery and self._config.recover:
             want.reuse = delivery.receptacle  # Both things have to go to the very same one.
+        elif present.verb is Verb.PUT:
+            want.watch = self._agenda.task.type is TaskType.PLACE_TWO
         elif present.verb is Verb.TAKE:
             if delivery:
-                _, want.outside, want.older_than = delivery
+                want.outside, want.older_than = delivery.place, delivery.known_before
             if present.name in WHOLE_OF and skills.sliced:
                 want.within = Place(skills.sliced.centre, 0.3 + 2 * self._robot.map.error)
                 if self._config.recover:
@@ -143,10 +148,12 @@ class Policy:
             agenda.subtasks.insert(agenda.done + 1, subtask(Verb.RETAKE, aim.cls))
         if want.verb is not Verb.PUT or agenda.task.type is not TaskType.PLACE_TWO:
             return
-        place = Place(skills.put_place.centre.copy(), 0.5 if skills.placed else 1.2)
-        if not skills.placed and aim.thing < 0:  # On a wide surface it lands near the robot.
-            place.centre[::2] = camera_at(aim.pose)[0, ::2]
-        self._delivery = Delivery(aim, place, skills.known_before_put)
+        place = Place(skills.put_place.centre.copy(), 0.5 if skills.placed else 1.3)
+        if not skills.placed and aim.thing < 0:  # On a wide surface it lands nearer to the robot.
+            place.centre[::2] = (place.centre + camera_at(aim.pose)[0])[::2] / 2
+        self._delivery = Delivery(
+            aim, place, skills.known_before_put, self._retaking(agenda.past[-1].classes)
+        )
         # If the first receptacle had no room for the second thing, fetch the first thing to the second.
         if (
             first
@@ -155,7 +162,7 @@ class Policy:
             and agenda.subtasks.count(agenda.present) == 2
         ):
             take, put = agenda.subtasks[-2:]
-            self._wants[len(agenda.subtasks), take] = Want(take.verb, take.classes, within=first.place)
+            self._wants[len(agenda.subtasks), take] = first.fetching
             agenda.subtasks += [take, put]
 
     def _recover(self, want: Want, outcome: Outcome) -> Steps[None]:

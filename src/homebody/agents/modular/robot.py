@@ -75,6 +75,7 @@ class Robot:
         self.map.measure(observation, self.pose, self.hand.hidden(observation.depth), self.door_open)
         if new:
             self.map.learn(self.pose, self.door_open, news)
+        if new and not interacted:  # From the pose of the pickup, a detector may repeat its mistake.
             self.hand.read(self.map.sightings)
         if action is Action.OpenObject and interacted:
             cloud = self.map.cloud

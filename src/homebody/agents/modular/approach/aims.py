@@ -53,6 +53,8 @@ class Want:
     """Only this remembered object will do."""
     beside: Doubles | None = None
     """A point that has to be in view as well."""
+    watch: bool = False
+    """It matters to see where the held thing lands."""
     reuse: Aim | None = None
     """A mask from before, to try first."""
     behind: Aim | None = None

@@ -83,7 +83,7 @@ class StanceApproach:
             if max(map(abs, project(x, y, z, pose.turn, pose.horizon))) > 0.95 or np.hypot(x, z) > REACH:
                 return None
         arrived = pose == self._goal
-        if self._map.unanchored and not arrived:
+        if (self._map.unanchored or want.watch) and not arrived:
             return None
         suitable = flags(want.classes | SPREAD if want.classes & SPREAD and self._map.error else want.classes)
         near = sightings["near"] <= safe_reach(self._robot) * (1.5 if self._map.unanchored else 1)

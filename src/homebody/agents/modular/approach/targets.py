@@ -29,8 +29,13 @@ def safe_reach(robot: Robot) -> float:
 
 
 def needs_good_view(want: Want, cls: str) -> bool:
-    """Whether the robot has to see into the target."""
-    return cls in CONTAINERS or (cls in ("Box", "SinkBasin") and want.verb in (Verb.PUT, Verb.SEARCH))
+    """Whether the robot has to see into the target, or onto it."""
+    return (
+        cls in CONTAINERS
+        or want.verb is Verb.SEARCH
+        or want.watch
+        or (cls, want.verb) == ("SinkBasin", Verb.PUT)
+    )
 
 
 def targets_of(want: Want, robot: Robot) -> Records:
@@ -72,7 +77,7 @@ def _objects(want: Want, robot: Robot) -> Records:
                 centre[1] = 1.0
             most = min(max(least + 0.35, 0 if cls == "Drawer" else reach - 0.3), reach)
         elif needs_good_view(want, cls):
-            most = min(most, 0.8 + 0.1 * misses)
+            most = min(most, (0.3 if want.verb is Verb.SEARCH else 0.8) + 0.1 * misses)
         care = 6 if needs_good_view(want, cls) else 2
         rows.append((number, centre, half, thing["seen_from"], front, least, most, reach, care, penalty))
     return np.array(rows, TARGET)
@@ -101,4 +106,6 @@ def _patches(want: Want, classes: frozenset[str], robot: Robot) -> Records:
     targets["centre"] = targets["seen_from"] = centres[order]
     targets["most"] = targets["reach"] = safe_reach(robot) - 0.04
     targets["care"] = 2
+    if want.watch:
+        targets["most"], targets["care"] = 1.0, 6
     return targets

@@ -170,7 +170,7 @@ def _correction(
                 sums[block, 3] += 1 / ratio[row, column] - 1
     sums = sums[sums[:, 0] >= 8]
     scale = np.ones((SAMPLES, SAMPLES), np.float32)
-    if len(sums) < (3 if may_be_exact else 1):
+    if len(sums) < (5 if may_be_exact else 1):
         return scale, level, -1.0
     rows, columns, errors = sums[:, 1] / sums[:, 0], sums[:, 2] / sums[:, 0], sums[:, 3] / sums[:, 0]
     error = math.sqrt(np.mean(errors**2)) + 1e-9

@@ -79,5 +79,5 @@ class RoomMap:
             self.error = max(0.9 * self.error + 0.1 * max(floor_error, 0), _LEAST_ERROR)
         elif floor_error == 0:
             self._exactness += 1
-        if self._exactness > 0:
+        if self._exactness > 1:
             self.error = 0.0

@@ -38,6 +38,10 @@ SURE = 2.5
 """The support at which an object is worth acting on, if the detector makes mistakes."""
 
 _TRACKED = INTERACTIVE - SPREAD
+_BULK = np.array(
+    [{"Fridge": 0.6, "Microwave": 0.25, "Safe": 0.25, "Toilet": 0.3}.get(cls, 0) for cls in CLASSES]
+)
+"""Metres by which the faces of one bulky thing, seen from different sides, may lie apart."""
 _MISS = 0.35
 _MEMORY = 8.0
 """The views' worth of evidence that is kept, so that a close look can outweigh many distant ones."""
@@ -88,7 +92,7 @@ class Things:
         beyond = np.abs(self.all["centre"][numbers] - outer["centre"]) - outer["half"]
         hidden = self.plausible(classes, hidden=True)
         return np.append(
-            numbers[(beyond < (0.03, 0.2, 0.03)).all(axis=1)],
+            numbers[(beyond < (0.08, 0.2, 0.08)).all(axis=1)],
             hidden[self.all["inside"][hidden] == receptacle],
         )
 
@@ -141,12 +145,15 @@ def _deviation(sighting: np.void, error: float) -> float:
 @jit
 def _mismatch(thing: np.void, sighting: np.void, error: float) -> float:
     """How far the smaller box sticks out of the larger, where 1 is the most that errors explain."""
-    squared = 0.0
+    squared, bulk = 0.0, _BULK[thing["cls"]]
+    if error and min(_radius(thing), _radius(sighting)) < bulk:
+        bulk = 0.0  # Something smaller beside it may have been given its name.
     for axis in range(3):
         mine, its = thing["half"][axis], sighting["half"][axis]
         slack = abs(mine - its) + (min(mine, its) if sighting["cut"] or not thing["whole"] else 0.0)
+        slack += bulk
         apart = abs(thing["centre"][axis] - sighting["centre"][axis])
-        squared += max(apart - slack, 0.2 * apart) ** 2
+        squared += max(apart - slack, (0.02 if bulk else 0.2) * apart) ** 2
     return math.sqrt(squared) / (
         0.04 + 2.5 * math.sqrt(_deviation(sighting, error) ** 2 + 1 / thing["weight"])
     )

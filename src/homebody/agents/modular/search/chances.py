@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from homebody.agents.language.hints import Hint
-from homebody.agents.modular.kinds import SPREAD, indices
+from homebody.agents.modular.kinds import BINS, SPREAD, flags, indices
 from homebody.agents.modular.mapping.floorplan import TALL
 from homebody.agents.modular.mapping.grid import GRID, Records
 from homebody.agents.modular.mapping.surfaces import AIR_HEIGHTS, AIR_RANGE, AIR_SPACING
@@ -18,11 +18,12 @@ from homebody.core.classes import CLASS_INDEX, CLASSES, CONTAINERS, FIXED, WHOLE
 from homebody.core.jit import jit
 
 HINT_SHARE = 0.75
-MISSED_INSIDE = 0.04
+MISSED_INSIDE, MISSED_IN_BIN = 0.06, 0.25
 """The chance that a thing goes unnoticed when its container is searched."""
 _ELSEWHERE = 0.15
 """The chance that a thing is on furniture of a kind that is known, but not on the part that is."""
 _LAYER_WEIGHTS = np.array([0.3, 1.0, 0.15])
+_ANYWHERE = 0.001
 _HIGHEST = 2.0
 _BEYOND = 6
 """Cells by which the room may extend past what has been seen."""
@@ -114,26 +115,27 @@ class Chances:
         """For each of `Survey.containers`."""
         survey = self.survey
         things = self._map.things.all[survey.containers]
-        chances: Doubles = (places / np.maximum(survey.counts, 1))[things["cls"]]
-        return chances * self._missed(things["searched"]) * self._credit(things)
+        chances: Doubles = np.maximum(places / np.maximum(survey.counts, 1), _ANYWHERE)[things["cls"]]
+        return chances * self._missed(things) * self._credit(things)
 
     def _credit(self, containers: Records) -> Doubles:
         """Less for one that may be a detector's mistake, and for one too high to see into."""
         credit = np.minimum(containers["support"] / SURE, 1) if self._map.error else 1.0
         return np.asarray(credit * np.where(containers["centre"][:, 1] > _HIGHEST, 0.3, 1.0))
 
-    def _missed(self, searches: Ints) -> Doubles:
-        return np.power(MISSED_INSIDE + 3 * self._map.error, searches, dtype=np.float64)
+    def _missed(self, containers: Records) -> Doubles:
+        missed = np.where(flags(BINS)[containers["cls"]], MISSED_IN_BIN, MISSED_INSIDE) + 3 * self._map.error
+        return np.power(missed, containers["searched"], dtype=np.float64)
 
     def _take_survey(self) -> Survey:
         room, (i, j) = self._map, self._robot.pose.cell
         air, points, unexplored = _open_air(room.surfaces.air, room.floor.top, room.floor.bounds, i, j)
         furniture = room.surfaces.patches["furniture"]
-        patches = np.flatnonzero(furniture >= 0).astype(np.int32)
-        containers = room.things.plausible(CONTAINERS)
+        patches = np.flatnonzero((furniture >= 0) & ~flags(BINS)[furniture]).astype(np.int32)
+        containers = room.things.plausible(CONTAINERS | BINS)
         kinds = np.concatenate([furniture[patches], room.things.all["cls"][containers]])
         left = np.concatenate(
-            [room.surfaces.patches["unseen"][patches], self._missed(room.things.all["searched"][containers])]
+            [room.surfaces.patches["unseen"][patches], self._missed(room.things.all[containers])]
         )
         counts = np.bincount(kinds, minlength=FLOOR + 1).astype(np.float64)
         unseen = np.where(counts > 0, np.bincount(kinds, left, FLOOR + 1) / np.maximum(counts, 1), 1)

@@ -5,7 +5,7 @@ import numpy as np
 from homebody.agents.language.hints import Hints
 from homebody.agents.modular.approach.aims import Want
 from homebody.agents.modular.config import Config
-from homebody.agents.modular.kinds import flags, searchable
+from homebody.agents.modular.kinds import BINS, flags, searchable
 from homebody.agents.modular.mapping.floorplan import Daring
 from homebody.agents.modular.mapping.grid import GRID
 from homebody.agents.modular.robot import Robot, Steps
@@ -73,7 +73,9 @@ class PriorSearch:
             return -1
         costs = robot.routes.cost_near(things["centre"][containers], 1.0) + _OPENING_STEPS + OVERHEAD
         rates = (
-            chances.in_containers(places) / costs * flags(searchable(self._config))[things["cls"][containers]]
+            chances.in_containers(places)
+            / costs
+            * flags(searchable(self._config) | BINS)[things["cls"][containers]]
         )
         return int(containers[rates.argmax()]) if rates.max() > rate else -1
 
