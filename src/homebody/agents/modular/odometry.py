@@ -14,7 +14,7 @@ class Odometry:
     def __init__(self) -> None:
         self.pose = HOME
         self.steps = 0
-        self.failures = 0
+        self.failures = self.bumps = 0
         self.changes = 0
         """Interactions that worked: views from one pose differ only when this does."""
         self.worked = True
@@ -29,6 +29,7 @@ class Odometry:
         self.worked = action in _SURE or had_effect
         if not self.worked:
             self.failures += 1
+            self.bumps += action is Action.MoveAhead
             return
         self.pose = self.pose.after(action)
         self.changes += action in INTERACTIONS

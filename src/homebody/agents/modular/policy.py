@@ -20,7 +20,6 @@ from homebody.core.tasks import TaskType
 _MOST_IDLE_ROUNDS = 30
 _REVISE_EVERY = 4
 _MOST_MISTAKES = 3
-_MOST_HAND_LOOKS = 3
 
 
 class Delivery(NamedTuple):
@@ -47,7 +46,7 @@ class Policy:
         self._wants: dict[tuple[int, Subtask], Want] = {}
         self._delivery: Delivery | None = None
         self._revised_at = -_REVISE_EVERY
-        self._mistakes = self._hand_looks = 0
+        self._mistakes, self._hand_seen_at = 0, -1
 
     def run(self) -> Steps[None]:
         robot, idle = self._robot, 0
@@ -84,7 +83,7 @@ class Policy:
         want = self._want(agenda.errand or agenda.present)
         outcome = yield from self._executor.find(want)
         if outcome.aim and self._should_see_hand_first():
-            self._hand_looks += 1
+            self._hand_seen_at = robot.odometry.changes
             yield from robot.do(Action.LookUp if robot.pose.horizon > 30 else Action.LookDown)
             return
         if outcome.aim:
@@ -104,7 +103,7 @@ class Policy:
         unconfirmed = (
             taken is not None and self._robot.map.error > 0 and self._robot.hand.support(taken.classes) < 0.3
         )
-        return unconfirmed and self._hand_looks < _MOST_HAND_LOOKS and not self._skills.door
+        return unconfirmed and self._hand_seen_at != self._robot.odometry.changes and not self._skills.door
 
     def _want(self, present: Subtask) -> Want:
         key = self._agenda.done, present

@@ -75,7 +75,7 @@ class Want:
     def allows(self, thing: int, centre: Doubles) -> bool:
         if self.within and not self.within.holds(centre):
             return False
-        if self.leniency < 4 and any(place.holds(centre) for place in self.spurned):
+        if not self.leniency and any(place.holds(centre) for place in self.spurned):
             return False
         if thing < self.older_than or not self.outside or not self.outside.holds(centre):
             return True

@@ -22,7 +22,7 @@ from homebody.agents.modular.subtasks import Verb
 from homebody.agents.modular.viewpoints import TARGET, best_stance, project
 from homebody.core.arrays import Ints, Mask
 from homebody.core.camera import REACH, Pose
-from homebody.core.classes import CLASSES, PICKUPABLE
+from homebody.core.classes import CLASSES, CONTAINERS, FIXED, PICKUPABLE
 
 _MISSES_BEFORE_GUESS = 3
 _MOST_VISITS = 4
@@ -40,8 +40,7 @@ class StanceApproach:
         robot, targets = self._robot, targets_of(want, self._robot)
         if not len(targets):
             return False
-        desperate = want.leniency > 2 and want.verb is not Verb.SEARCH and robot.odometry.spare_failures > 3
-        robot.daring = Daring.CLIMB if desperate else Daring.SQUEEZE
+        robot.daring = self._daring(want)
         beside = _NO_POINTS if want.beside is None else want.beside[None]
         tried = np.array(list(want.tried), np.int32).reshape(-1, 4)
         view = robot.routes.steps, self._map.floor.top, robot.hand.samples
@@ -75,6 +74,14 @@ class StanceApproach:
             want.failures.update((PATCH_KEYS + np.unique(self._patches_under(sampled(aim.mask)))).tolist())
         yield from ()
 
+    def _daring(self, want: Want) -> Daring:
+        """More as the search drags on, and less as collisions use up the failures that are allowed."""
+        odometry = self._robot.odometry
+        if odometry.bumps > 1 + want.leniency or odometry.spare_failures < 2:
+            return Daring.SAFE
+        desperate = want.leniency > 2 and want.verb is not Verb.SEARCH and odometry.spare_failures > 3
+        return Daring.CLIMB if desperate else Daring.SQUEEZE
+
     def _ready(self, want: Want, target: np.void) -> Aim | None:
         """The best detection that can be acted on from here."""
         sightings, pose = self._map.sightings, self._robot.pose
@@ -95,11 +102,12 @@ class StanceApproach:
             if CLASSES[sighting["cls"]] in SPREAD:
                 if self._is_wanted_surface(want, index, int(target["key"])):
                     return aim_at(self._robot, index)
-            elif self._is_wanted_object(want, int(sighting["thing"]), int(target["key"])):
+            elif self._is_wanted_object(want, sighting, int(target["key"])):
                 return aim_at(self._robot, index)
         return None
 
-    def _is_wanted_object(self, want: Want, number: int, chosen: int) -> bool:
+    def _is_wanted_object(self, want: Want, sighting: np.void, chosen: int) -> bool:
+        number = int(sighting["thing"])
         if number < 0 or number not in self._targets["key"]:
             return False
         thing, arrived = self._map.things.all[number], self._robot.pose == self._goal
@@ -108,7 +116,13 @@ class StanceApproach:
                 return False
         elif number != chosen and (want.within or self._map.things.share(number) < 0.8):
             return False
-        return bool(not self._map.error or want.within or thing["support"] >= SURE or want.misses[number] > 2)
+        if not self._map.error:
+            return True
+        framed = CLASSES[thing["cls"]] in CONTAINERS or not sighting["cut"]
+        small = np.linalg.norm(sighting["half"]) < 0.55 * np.linalg.norm(thing["half"])
+        if framed and small and CLASSES[thing["cls"]] in FIXED and want.misses[number] < 5:
+            return False  # Something smaller beside it has been given its name.
+        return bool(thing["support"] >= (0.5 * SURE if want.within else SURE) or want.misses[number] > 2)
 
     def _is_wanted_surface(self, want: Want, detection: int, chosen: int) -> bool:
         """By the votes of all the views of what the detection covers."""
@@ -129,6 +143,11 @@ class StanceApproach:
             return False  # No slip of the detector: a shelf set into a desk, say.
         if want.misses[chosen] > 2 or want.verb is Verb.STOW:
             return bool(support.max() > 0.9)
+        if (
+            surfaces.votes[patches[:, None], indices(SPREAD - want.classes)].sum(axis=0).max()
+            > 1.3 * support.sum()
+        ):
+            return False
         return bool(support.mean() >= 0.8 * SURE and (share > 0.7 or self._robot.pose == self._goal))
 
     def _patches_under(self, samples: Mask) -> Ints:
@@ -149,7 +168,7 @@ class StanceApproach:
                 return self._misnamed(thing, key) if want.leniency > 2 or want.within else None
             samples = (np.abs(cloud.points - thing["centre"]) < thing["half"] + 0.04).all(axis=2)
             samples &= thing["support"] >= SURE
-        if samples.sum() < 10:
+        if samples.sum() < (40 if key >= PATCH_KEYS else 10):
             return None
         mask = enlarged(samples, len(robot.observation.depth))
         return Aim(robot.pose, mask, cls, np.array(target["centre"]), key if key < PATCH_KEYS else -1)
@@ -158,8 +177,9 @@ class StanceApproach:
         """Those at the target's height that fall on patches which are surely of the wanted furniture."""
         cloud, surfaces = self._map.cloud, self._map.surfaces
         support = surfaces.votes[:, indices(want.classes)].sum(axis=1)
-        sure = (support >= SURE) & (support > want.least_share * surfaces.patches["views"])
+        sure = (support >= SURE) & (support > 1.7 * want.least_share * surfaces.patches["views"])
         samples: Mask = sure[surfaces.under(cloud.points.reshape(-1, 3))].reshape(cloud.kinds.shape)
+        samples &= np.append(True, flags(SPREAD)[self._map.sightings["cls"]])[cloud.labels]
         samples &= np.abs(cloud.points[..., 1] - target["centre"][1]) < 0.08
         return samples
 

@@ -25,6 +25,9 @@ _ELSEWHERE = 0.15
 _LAYER_WEIGHTS = np.array([0.3, 1.0, 0.15])
 _ANYWHERE = 0.001
 _HIGHEST = 2.0
+_SMALL_ROOM = 120.0
+"""Its lattice points, by weight. In a larger room each counts the same, as more is left to find there."""
+_STALE_HALF_LIFE = 8
 _BEYOND = 6
 """Cells by which the room may extend past what has been seen."""
 
@@ -47,6 +50,14 @@ class Chances:
     def __init__(self, robot: Robot) -> None:
         self._robot, self._map = robot, robot.map
         self._survey: tuple[int, Survey] | None = None
+        self._area, self._stale_steps = 0.0, 0
+
+    def note_search_step(self) -> None:
+        """Search that maps nothing new shows that the space still unseen lies beyond a gap in the walls."""
+        area = float(self._map.floor.seen.sum())
+        if area > 1.02 * self._area:
+            self._area, self._stale_steps = area, 0
+        self._stale_steps += 1
 
     @property
     def survey(self) -> Survey:
@@ -129,7 +140,10 @@ class Chances:
 
     def _take_survey(self) -> Survey:
         room, (i, j) = self._map, self._robot.pose.cell
-        air, points, unexplored = _open_air(room.surfaces.air, room.floor.top, room.floor.bounds, i, j)
+        air, points, unexplored = _open_air(
+            room.surfaces.air, room.floor.top, room.floor.seen, room.floor.bounds, i, j
+        )
+        unexplored *= 0.5 ** max(self._stale_steps / _STALE_HALF_LIFE - 1, 0)
         furniture = room.surfaces.patches["furniture"]
         patches = np.flatnonzero((furniture >= 0) & ~flags(BINS)[furniture]).astype(np.int32)
         containers = room.things.plausible(CONTAINERS | BINS)
@@ -146,35 +160,48 @@ class Chances:
 
 
 @jit
-def _open_air(air: Floats, top: Floats, bounds: Ints, i: int, j: int) -> tuple[Ints, Doubles, float]:
-    """The lattice points that no wall parts from the robot, and that are not inside furniture."""
-    low_i, low_j = max(bounds[0] - _BEYOND, 0), max(bounds[1] - _BEYOND, 0)
-    high_i, high_j = min(bounds[2] + _BEYOND, GRID), min(bounds[3] + _BEYOND, GRID)
-    most = (high_i - low_i) * (high_j - low_j)
-    reached, queue = np.zeros((GRID, GRID), np.bool_), np.empty((most, 2), np.int32)
+def _open_air(
+    air: Floats, top: Floats, seen: Floats, bounds: Ints, i: int, j: int
+) -> tuple[Ints, Doubles, float]:
+    """The lattice points that may be in the room and are not inside furniture, as for `Survey`."""
+    depths = _depths_of_unseen(top, seen, i, j)
+    low_i, low_j = max(bounds[0] - _BEYOND, 0) // AIR_SPACING, max(bounds[1] - _BEYOND, 0) // AIR_SPACING
+    high_i, high_j = (
+        min(bounds[2] + _BEYOND, GRID) // AIR_SPACING,
+        min(bounds[3] + _BEYOND, GRID) // AIR_SPACING,
+    )
+    most = (high_i - low_i) * (high_j - low_j) * len(AIR_HEIGHTS)
     numbers, points = np.empty((most, 3), np.int32), np.empty((most, 5))
-    queue[0, 0], queue[0, 1], reached[i, j] = i, j, True
-    head, tail, count, total, left = 0, 1, 0, 1e-9, 0.0
-    while head < tail:
-        i, j = queue[head, 0], queue[head, 1]
-        head += 1
+    count, total, left = 0, 1e-9, 0.0
+    for row in range(low_i, high_i):
+        for column in range(low_j, high_j):
+            i, j = row * AIR_SPACING, column * AIR_SPACING
+            for layer, height in enumerate(AIR_HEIGHTS):
+                if depths[i, j] <= _BEYOND and top[i, j] < height + 0.15:
+                    unseen = _LAYER_WEIGHTS[layer] * air[row, column, layer]
+                    numbers[count] = row, column, layer
+                    points[count] = i * CELL, height, j * CELL, unseen, AIR_RANGE
+                    count, total, left = count + 1, total + _LAYER_WEIGHTS[layer], left + unseen
+    points[:count, 3] /= min(total, _SMALL_ROOM)
+    return numbers[:count], points[:count], left / total
+
+
+@jit
+def _depths_of_unseen(top: Floats, seen: Floats, i: int, j: int) -> Ints:
+    """How many unseen cells lie between each cell and the seen floor that no wall parts from the robot.
+
+    Unseen space behind furniture starts out deeper, since furniture mostly stands against a wall.
+    """
+    depths = np.full((GRID, GRID), _BEYOND + 1, np.int32)
+    depths[i, j] = 0
+    queue = [(i, j)]
+    for i, j in queue:
         for di, dj in AHEAD:
             to_i, to_j = i + di, j + dj
-            if (
-                low_i <= to_i < high_i
-                and low_j <= to_j < high_j
-                and not reached[to_i, to_j]
-                and top[to_i, to_j] < TALL
-            ):
-                queue[tail, 0], queue[tail, 1], reached[to_i, to_j] = to_i, to_j, True
-                tail += 1
-        if i % AIR_SPACING or j % AIR_SPACING:
-            continue
-        for layer, height in enumerate(AIR_HEIGHTS):
-            if top[i, j] < height + 0.15 and count < most:
-                unseen = _LAYER_WEIGHTS[layer] * air[i // AIR_SPACING, j // AIR_SPACING, layer]
-                numbers[count] = i // AIR_SPACING, j // AIR_SPACING, layer
-                points[count] = i * CELL, height, j * CELL, unseen, AIR_RANGE
-                count, total, left = count + 1, total + _LAYER_WEIGHTS[layer], left + unseen
-    points[:count, 3] /= min(total, 120.0)
-    return numbers[:count], points[:count], left / total
+            if not (0 <= to_i < GRID and 0 <= to_j < GRID) or top[to_i, to_j] >= TALL:
+                continue
+            depth = _BEYOND // 2 if top[to_i, to_j] else 0 if seen[to_i, to_j] else depths[i, j] + 1
+            if depth < depths[to_i, to_j]:
+                depths[to_i, to_j] = depth
+                queue.append((to_i, to_j))
+    return depths

@@ -43,6 +43,7 @@ class PriorSearch:
                 self._goal = None
                 return container
         assert self._goal
+        self._chances.note_search_step()
         yield from robot.step_towards(self._goal)
         return -1
 
