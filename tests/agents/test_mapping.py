@@ -8,11 +8,14 @@ from scipy.sparse.csgraph import dijkstra
 from homebody.agents.modular.mapping.cloud import SAMPLES, lift, sampled
 from homebody.agents.modular.mapping.floorplan import IMPASSABLE
 from homebody.agents.modular.mapping.grid import GRID, HOME, camera_at
+from homebody.agents.modular.robot import Robot
 from homebody.agents.modular.routes import Routes
 from homebody.core.actions import Action
-from homebody.core.camera import AHEAD, CELL, Pose
+from homebody.core.camera import AHEAD, CELL, EYE_HEIGHT, Pose, focal_length
 from homebody.core.classes import CLASSES, PORTABLE
+from homebody.core.observations import Observation
 from homebody.house.world import World
+from homebody.perception.detections import detections_from_labels
 
 
 def in_room(start, i, j):
@@ -80,3 +83,19 @@ def test_routes_are_as_short_as_dijkstras(seed):
     routes = Routes()
     routes.plan(cost, np.array([0, 0, side, side], np.int32), start)
     assert [routes.cost_to(pose) for pose in poses] == dijkstra(graph, indices=poses.index(start)).tolist()
+
+
+@pytest.mark.parametrize("guessing", [False, True])
+def test_a_step_over_bare_floor_counts_although_nothing_changes(guessing):
+    rgb, robot = np.full((300, 300, 3), 90, np.uint8), Robot(0.3)
+    robot.map.guessing, robot.odometry.pose = guessing, HOME._replace(horizon=60)
+    rays = (
+        camera_at(robot.pose)[3, 1]
+        + (np.arange(300) - 149.5) / focal_length(300) * camera_at(robot.pose)[2, 1]
+    )
+    depth = np.tile(-EYE_HEIGHT / rays[:, None], 300).astype(np.float32)
+    bare = Observation(rgb, depth, detections_from_labels(np.zeros((300, 300), np.uint16), [""]))
+    robot.see(bare)
+    next(robot.do(Action.MoveAhead))
+    robot.see(bare)
+    assert robot.pose.cell == (HOME.i, HOME.j + 1)

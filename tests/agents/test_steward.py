@@ -3,12 +3,14 @@ import pytest
 from msgspec.structs import replace
 
 from homebody.agents.language.parser import Parser, Reading
-from homebody.core.actions import Action
+from homebody.core.actions import Action, Failure
+from homebody.core.episodes import Item
 from homebody.core.tasks import Task, TaskType
 from homebody.evaluation.rollout import rollout
 from homebody.house.generator import generate_for
 from homebody.house.goals import conditions
 from homebody.house.scene import Scene
+from homebody.house.world import World
 from homebody.perception.modes import make_perceiver
 
 
@@ -74,6 +76,18 @@ def test_it_changes_a_reading_that_the_room_contradicts(stage, play, monkeypatch
     assert revised.success
     assert revised.agent.plan().task == episode.task
     assert not play("steward", scene, episode, assign=False, revise=False, most=200).success
+
+
+def test_it_makes_room_in_a_receptacle_that_is_taken(play):
+    room, episode = generate_for([Task(TaskType.COOL, "Mug", "CoffeeMachine")], 0)
+    world = World(Scene(room), episode)
+    machine = world.things[world.classes.index("CoffeeMachine")]
+    in_the_way = world.spawn(Item("Mug", (0, 0, 0)), machine, np.random.default_rng(0))
+    episode = replace(episode, items=(*episode.items, in_the_way))
+    run = play("steward", Scene(room), episode)
+    assert Failure.NO_ROOM in [step.failure for step in run.steps]
+    assert run.success
+    assert not play("steward", Scene(room), episode, recover=False, most=200).success
 
 
 def test_it_goes_on_to_another_chore_with_a_full_hand(play):

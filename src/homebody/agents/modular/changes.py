@@ -49,7 +49,7 @@ def is_plain(rgb: Colour, hand: Mask) -> bool:
     return bool(((sampled(rgb) == rgb[0, 0]).all(axis=2) | hand).mean() > 0.995)
 
 
-def step_would_show(rgb: Colour, cloud: Cloud, camera: Camera, hand: Mask) -> bool:
+def step_would_show(rgb: Colour, cloud: Cloud, camera: Camera, hand: Mask, trust_depth: bool) -> bool:
     """Whether a step ahead would change the picture. Along a bare wall or over a bare floor, it would not."""
     size, known = len(rgb), cloud.kinds != NOTHING
     ahead = np.array([-camera[1, 2], 0, camera[1, 0]])
@@ -57,6 +57,9 @@ def step_would_show(rgb: Colour, cloud: Cloud, camera: Camera, hand: Mask) -> bo
     pixels = np.array([downward, rightward]) / np.maximum(along, 1e-3) * focal_length(size) + size / 2
     stays = ((pixels > 2) & (pixels < size - 3)).all(axis=0)
     (rows, columns), colours = pixels[:, stays].astype(int), sampled(rgb)[known][stays]
+    depths = cloud.depth[rows * SAMPLES // size, columns * SAMPLES // size]
+    if trust_depth and np.any(depths) and np.mean((depths - along[stays] > 0.1)[depths > 0]) > 0.3:
+        return True
     same = hand[rows * SAMPLES // size, columns * SAMPLES // size]
     for down, right in np.ndindex(3, 3):
         same |= (rgb[rows + 2 * down - 2, columns + 2 * right - 2] == colours).all(axis=1)

@@ -7,7 +7,6 @@ from homebody.agents.modular.finder import Finder
 from homebody.agents.modular.robot import Robot, Steps
 from homebody.agents.modular.skills import Skills
 from homebody.agents.modular.subtasks import Verb
-from homebody.core.actions import Action
 from homebody.core.classes import CONTAINERS
 
 _MOST_ROUNDS = 150
@@ -86,10 +85,8 @@ class Executor:
                 return (yield from skills.put(aim))
             case Verb.LOAD:
                 return (yield from skills.load(aim))
-            case Verb.RUN:
-                return (yield from skills.run(aim))
-            case Verb.LIGHT:
-                lit = yield from self._robot.do(Action.ToggleObjectOn, aim.mask)
-                # A lamp whose shade is out of view looks the same when it is on.
-                return lit or bool(want.failures[aim.thing])
+            case Verb.RUN | Verb.LIGHT:
+                switched = yield from skills.switch(aim, off_again=want.verb is Verb.RUN)
+                # With its shade or its stream out of view, a lamp or a tap looks the same when it is on.
+                return switched or bool(want.failures[aim.thing])
         return (yield from skills.take(aim))

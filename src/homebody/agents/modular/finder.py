@@ -13,7 +13,6 @@ from homebody.agents.modular.skills import Skills
 from homebody.agents.modular.subtasks import Verb, subtask
 from homebody.agents.modular.viewpoints import HORIZONS
 from homebody.core.actions import Action
-from homebody.core.arrays import Doubles
 from homebody.core.camera import HIGHEST_LOOK, LOOK_STEP, LOWEST_LOOK, Pose
 from homebody.core.classes import CLASSES, CONTAINERS
 
@@ -68,11 +67,10 @@ class Finder:
         if self._robot.pose != aim.pose:
             return False
         opened = yield from skills.open(aim)
-        if not opened and self._config.recover and want.verb is Verb.PUT and want.failures:
-            # An earlier try from the side may have opened it without changing the picture.
-            opened = (yield from self._robot.do(Action.CloseObject, aim.mask)) and (
-                yield from skills.open(aim)
-            )
+        # An earlier try from the side may have opened it without changing the picture.
+        may_be_open = not opened and self._config.recover and want.verb is Verb.PUT and want.failures
+        if may_be_open and (yield from self._robot.do(Action.CloseObject, aim.mask)):
+            opened = yield from skills.open(aim)
         if not opened:
             yield from self._approach.failed(want, aim)
             return False
@@ -86,13 +84,14 @@ class Finder:
         """Tilt the camera over the open container until a target shows."""
         assert self._skills.door
         for horizon in self._horizons_to_see(self._skills.door.closed):
-            if not any(map(want.allows, *self._candidates(want))):
+            if not self._has_candidate(want):
                 yield from self._robot.look(horizon)
 
-    def _candidates(self, want: Want) -> tuple[list[int], list[Doubles]]:
-        numbers = self._things.plausible(want.classes).tolist()
-        numbers = [number for number in numbers if want.misses[number] < MOST_MISSES]
-        return numbers, list(self._things.all["centre"][numbers])
+    def _has_candidate(self, want: Want) -> bool:
+        return any(
+            want.misses[number] < MOST_MISSES and want.allows(number, self._things.all["centre"][number])
+            for number in self._things.plausible(want.classes).tolist()
+        )
 
     def _hiding_place(self, want: Want) -> int:
         """The container in which a target was seen, or -1."""

@@ -8,7 +8,7 @@ from scipy.ndimage import binary_dilation
 from homebody.agents.modular.changes import shares_within
 from homebody.agents.modular.mapping.cloud import SAMPLES, sampled
 from homebody.agents.modular.mapping.grid import Records
-from homebody.core.arrays import Floats, Mask
+from homebody.core.arrays import Mask
 from homebody.core.classes import CLASSES, PICKUPABLE, WHOLE_OF
 from homebody.core.observations import Observation
 
@@ -40,12 +40,17 @@ class Hand:
     def release(self) -> None:
         self.full, self.samples = False, np.zeros_like(self.samples)
 
-    def hidden(self, depth: Floats) -> Mask:
+    def hidden(self, observation: Observation) -> Mask:
         """The samples of this frame that may show the held thing."""
         if not self.full:
             return self.samples
-        samples = self.samples.copy()
-        samples[_GRIP] |= sampled(depth)[_GRIP] < ARM_LENGTH
+        found, depth = observation.detections, sampled(observation.depth)
+        samples, labels = self.samples.copy(), sampled(found.labels)
+        samples[_GRIP] |= depth[_GRIP] < ARM_LENGTH
+        # Furniture may have hidden part of a large thing when it was picked up.
+        label = int(np.bincount(labels[samples], minlength=1).argmax())
+        if label and found.classes[label - 1] in PICKUPABLE:
+            samples |= (labels == label) & (depth < _LONGEST_HOLD)
         return samples
 
     def read(self, sightings: Records) -> None:

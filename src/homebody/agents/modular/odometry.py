@@ -1,7 +1,5 @@
 """The robot's own account of where it is and of what worked."""
 
-import numpy as np
-
 from homebody.agents.modular.mapping.grid import HOME
 from homebody.core.actions import INTERACTIONS, MAX_FAILURES, Action
 

@@ -72,7 +72,7 @@ class Robot:
         new = self._views.get(self.pose) != self.odometry.changes
         news = shares_within(observation.detections, self.changed) > 0.5 if interacted else None
         self._views[self.pose] = self.odometry.changes
-        self.map.measure(observation, self.pose, self.hand.hidden(observation.depth), self.door_open)
+        self.map.measure(observation, self.pose, self.hand.hidden(observation), self.door_open)
         if new:
             self.map.learn(self.pose, self.door_open, news)
         if new and not interacted:  # From the pose of the pickup, a detector may repeat its mistake.
@@ -90,7 +90,9 @@ class Robot:
             or not self.map.floor.is_clear(self.pose.after(action).cell)
         ):
             return False
-        return not step_would_show(self.before.rgb, self.map.cloud, camera_at(self.pose), self.hand.samples)
+        return not step_would_show(
+            self.before.rgb, self.map.cloud, camera_at(self.pose), self.hand.samples, not self.map.guessing
+        )
 
     def _account_for(self, action: Action) -> None:
         floor, worked = self.map.floor, self.odometry.worked

@@ -59,8 +59,8 @@ def _relax(steps: Floats, first: Ints, cost: Floats, bounds: Ints, i: int, j: in
     head, tail, cells = 0, 1, 0
     while head != tail:
         state, head = np.uint32(queue[head]), (head + 1) % _QUEUE
-        turn, so_far = state & 3, best[state]
-        i, j = (state >> 2) // GRID + _AHEAD[turn, 0], (state >> 2) % GRID + _AHEAD[turn, 1]
+        turn, so_far = int(state & 3), best[state]
+        i, j = int(state >> 2) // GRID + _AHEAD[turn, 0], int(state >> 2) % GRID + _AHEAD[turn, 1]
         inside = low_i <= i < high_i and low_j <= j < high_j
         for action, to, price in (
             (_MOVE, np.uint32((i * GRID + j) * 4 + turn), cost[i, j] if inside else np.float32(IMPASSABLE)),

@@ -96,13 +96,12 @@ class Skills:
             self.placed = None
         return True
 
-    def run(self, aim: Aim) -> Steps[bool]:
-        """Switch on and off again."""
-        worked = yield from self._robot.do(Action.ToggleObjectOn, aim.mask)
+    def switch(self, aim: Aim, off_again: bool) -> Steps[bool]:
         # A microwave's display may be out of view, and it would not open while it runs.
-        if worked or aim.cls == "Microwave":
+        worked = (yield from self._robot.do(Action.ToggleObjectOn, aim.mask)) or aim.cls == "Microwave"
+        if worked and off_again:
             yield from self._robot.do(Action.ToggleObjectOff, aim.mask)
-        return worked or aim.cls == "Microwave"
+        return worked
 
     def open(self, aim: Aim) -> Steps[bool]:
         robot = self._robot
@@ -158,7 +157,7 @@ class Skills:
         self.door, robot.door_open = None, False
 
     def slice_in_view(self) -> Aim | None:
-        """The largest piece that shows where the whole was; or else, if the detector errs, the whole's old mask."""
+        """The largest piece where the whole was; or, if the detector errs, all that slicing changed."""
         robot, whole = self._robot, self.sliced
         assert whole
         found = robot.observation.detections

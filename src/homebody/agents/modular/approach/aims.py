@@ -79,9 +79,8 @@ class Want:
             return False
         if thing < self.older_than or not self.outside or not self.outside.holds(centre):
             return True
-        return any(place.holds(centre) for place in self.exempt) and not Place(
-            self.outside.centre, 0.25
-        ).holds(centre)
+        right_there = self.outside._replace(radius=0.25).holds(centre)
+        return not right_there and any(place.holds(centre) for place in self.exempt)
 
     def forgive(self) -> None:
         self.leniency += 1

@@ -136,7 +136,7 @@ class Chances:
 
     def _missed(self, containers: Records) -> Doubles:
         missed = np.where(flags(BINS)[containers["cls"]], MISSED_IN_BIN, MISSED_INSIDE) + 3 * self._map.error
-        return np.power(missed, containers["searched"], dtype=np.float64)
+        return np.asarray(missed ** containers["searched"], np.float64)
 
     def _take_survey(self) -> Survey:
         room, (i, j) = self._map, self._robot.pose.cell
