@@ -64,7 +64,7 @@ def test_whole_classes_find_slices_that_the_detector_calls_whole(play, tampered)
     assert wins[True] > wins[False] == 0
 
 
-def test_vision_first_heads_for_a_target_too_small_to_map(stage, play, monkeypatch):
+def test_vision_first_heads_for_a_target_that_is_in_view_but_not_on_the_map(stage, play, monkeypatch):
     monkeypatch.setattr("homebody.agents.modular.approach.blob.BlobApproach._mapped", nothing_mapped)
     scene, episode = stage(2, "look_at_obj_in_light")
     taken = [

@@ -27,7 +27,7 @@ def test_any_words_give_a_plan_and_a_map(name, goal):
 
 
 def test_settings_are_read_as_typed_on_a_command_line():
-    config = make_agent("film", {"back_away": "true", "patience": "7", "containers": "fridge"}).config
+    config = make_agent("film-active", {"back_away": "true", "patience": "7", "containers": "fridge"}).config
     assert (config.back_away, config.patience, config.containers) == (True, 7, "fridge")
 
 
@@ -40,6 +40,9 @@ def test_settings_are_read_as_typed_on_a_command_line():
         ("film", {"patience": "-1"}, "a whole number, 0 or more"),
         ("film", {"min_score": "2"}, "a number from 0 to 1"),
         ("film", {"hints": "perhaps"}, "true or false"),
+        ("steward", {"back_away": "true"}, "no effect here: leave it out, or set approach=blob"),
+        ("steward", {"patience": "9"}, "no effect here"),
+        ("film", {"containers": "fridge"}, "set active_search=true"),
         ("stop", {"hints": "true"}, "has no settings"),
     ],
 )

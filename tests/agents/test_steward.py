@@ -90,19 +90,35 @@ def test_it_makes_room_in_a_receptacle_that_is_taken(play):
     assert not play("steward", Scene(room), episode, recover=False, most=200).success
 
 
+def next_chore(run, room, episode, task, another=False):
+    """The run has ended its episode, so this goes on from the same state in a new one."""
+    state = run.env.world.save()
+    run.env.start(Scene(room), episode)
+    run.env.world.restore(state)
+    run.agent.assign(task, another)
+    assert list(rollout(run.env, run.agent, make_perceiver("oracle")))[-1].command.action is Action.Stop
+
+
 def test_it_goes_on_to_another_chore_with_a_full_hand(play):
     tasks = [Task(TaskType.EXAMINE, "Book", lamp="DeskLamp"), Task(TaskType.PLACE, "Pillow", "Desk")]
     room, episode = generate_for(tasks, 0)
-    first = play("steward", Scene(room), episode)
-    assert first.success
-    env, agent, state = first.env, first.agent, first.env.world.save()
-    env.start(Scene(room), episode)
-    env.world.restore(state)
-    agent.assign(tasks[1])
-    assert [moment.command.action for moment in rollout(env, agent, make_perceiver("oracle"))][
-        -1
-    ] is Action.Stop
-    assert conditions(tasks[1], env.world) == (1, 1)
+    run = play("steward", Scene(room), episode)
+    assert run.success
+    next_chore(run, room, episode, tasks[1])
+    assert conditions(tasks[1], run.env.world) == (1, 1)
+
+
+@pytest.mark.parametrize("agent", ["film", "film-active", "steward"])
+@pytest.mark.parametrize("another", [False, True])
+def test_another_thing_is_not_the_one_just_delivered(play, agent, another):
+    first, second = (Task(TaskType.PLACE, "Book", receptacle) for receptacle in ("Bed", "Desk"))
+    room, episode = generate_for([Task(TaskType.PLACE_TWO, "Book", "Bed"), second], 1)
+    episode = replace(episode, task=first)
+    run = play(agent, Scene(room), episode)
+    assert run.success
+    next_chore(run, room, episode, second, another)
+    assert conditions(second, run.env.world) == (1, 1)
+    assert conditions(first, run.env.world) == (another, 1)
 
 
 def test_it_goes_on_searching_a_room_in_which_it_detects_nothing(stage, play, tampered):

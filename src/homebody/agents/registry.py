@@ -47,6 +47,9 @@ def _changed(config: Config, settings: Mapping[str, str]) -> Config:
             config = msgspec.convert(values, Config, strict=False)
         except msgspec.ValidationError:
             raise HomebodyError(f"Bad value {value!r} for {key}: use {_allowed(key)}.") from None
+    for key, need in config.idle_settings().items():
+        if key in settings:
+            raise HomebodyError(f"The setting {key} has no effect here: leave it out, or set {need}.")
     return config
 
 

@@ -7,8 +7,10 @@ from homebody.core.tasks import Task
 
 
 class Agenda:
-    def __init__(self, task: Task, config: Config) -> None:
+    def __init__(self, task: Task, config: Config, another: bool = False) -> None:
         self._config = config
+        self.another = another
+        """What was delivered for earlier tasks has to stay where it is."""
         self.task, self.subtasks, self.done = task, subtasks_of(task, config), 0
         self.errand: Subtask | None = None
         """Put in before the present subtask: to search a container, or to empty the hand."""

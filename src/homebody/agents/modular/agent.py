@@ -44,11 +44,11 @@ class Modular:
         self._hints = parser.hints(instruction) if config.hints else None
         self._begin(parser.readings(instruction, _MOST_READINGS if config.revise else 1), self._hints)
 
-    def assign(self, task: Task) -> None:
+    def assign(self, task: Task, another: bool = False) -> None:
         # The hints are about the first chore of the instruction.
-        self._begin([Reading(task, 1.0)], None if self.robot.steps else self._hints)
+        self._begin([Reading(task, 1.0)], None if self.robot.steps else self._hints, another)
 
-    def _begin(self, readings: Sequence[Reading], hints: Hints | None) -> None:
+    def _begin(self, readings: Sequence[Reading], hints: Hints | None, another: bool = False) -> None:
         robot, config, chances = self.robot, self.config, Chances(self.robot)
         approach: Approach = (
             StanceApproach(robot) if config.approach == "stance" else BlobApproach(robot, config)
@@ -58,7 +58,7 @@ class Modular:
             if config.search == "prior"
             else GoalSearch(robot, config, self._rng)
         )
-        self._agenda = agenda = Agenda(readings[0].task, config)
+        self._agenda = agenda = Agenda(readings[0].task, config, another)
         finder = Finder(robot, self._skills, approach, searcher, agenda, config)
         weighed = Readings(readings, hints, chances, config)
         executor = Executor(robot, self._skills, approach, finder)

@@ -31,13 +31,27 @@ class Config(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     shortcuts: bool = False
     """Leave the knife on the nearest surface, and leave a thing where it was treated if it belongs there."""
     hints: bool = False
-    """Let the prior search read where things are kept from the instruction."""
+    """Let the prior search and the revising read where things are kept from the instruction."""
     revise: bool = False
     """Change to another reading of the instruction when the room lacks what this one needs."""
     recover: bool = False
     """Go back to masks that worked, go round to a door's front, make room, and begin a lost subtask again."""
     check_hand: bool = False
     """Put back what turns out, seen from close by, to be something else."""
+
+    def idle_settings(self) -> dict[str, str]:
+        """Those that have no effect beside the others, each with the setting that would give it one."""
+        needs = {
+            "vision_first": ("approach=blob", self.approach == "blob"),
+            "back_away": ("approach=blob", self.approach == "blob"),
+            "containers": ("active_search=true", self.active_search),
+            "patience": (
+                "active_search=true and another search than prior",
+                self.active_search and self.search != "prior",
+            ),
+            "hints": ("search=prior or revise=true", self.search == "prior" or self.revise),
+        }
+        return {name: need for name, (need, met) in needs.items() if not met}
 
 
 PRESETS = {

@@ -132,6 +132,12 @@ class Policy:
                 want.within = Place(skills.sliced.centre, 0.3 + 2 * self._robot.map.error)
                 if self._config.recover:
                     want.reuse, want.behind = skills.sliced, skills.sliced_in
+        if (
+            self._agenda.another
+            and present.verb in (Verb.TAKE, Verb.SLICE, Verb.LOAD)
+            and self._agenda.role != "knife"
+        ):
+            want.left_alone = [each for each in skills.put_down if each.cls in present.classes]
         return want
 
     def _retaking(self, classes: frozenset[str]) -> Want:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from homebody.agents.modular.approach.aims import Aim, Place, aim_at
+from homebody.agents.modular.approach.aims import Aim, Place, PutDown, aim_at
 from homebody.agents.modular.changes import shares_within
 from homebody.agents.modular.hand import ARM_LENGTH
 from homebody.agents.modular.kinds import flags
@@ -34,7 +34,9 @@ class Skills:
         """One that it failed to close."""
         self._asides: Counter[int] = Counter()
         self._known_before_slice = 0
-        self.held = ""
+        self.held = self._cargo = ""
+        self.put_down: list[PutDown] = []
+        """All that it has put somewhere and not taken again."""
         self.receptacle: Aim | None = None
         """What the last thing was put in or on."""
         self.placed: Aim | None = None
@@ -58,7 +60,10 @@ class Skills:
     def take(self, aim: Aim) -> Steps[bool]:
         worked = yield from self._robot.do(Action.PickupObject, aim.mask)
         if worked:
-            self.held = aim.cls
+            self.held, self._cargo = aim.cls, ""
+            self.put_down = [
+                each for each in self.put_down if each.cls != aim.cls or not each.place.holds(aim.centre)
+            ]
             if aim.thing >= 0:
                 self._things.all["gone"][aim.thing] = True
         return worked
@@ -85,15 +90,21 @@ class Skills:
             self.receptacle, self.placed = aim, self._find_placed()
             if self.placed and self.placed.thing >= 0:
                 self.known_before_put = min(self.known_before_put, self.placed.thing)
+            place = self.put_place
+            self.put_down.append(PutDown(self.held, place, self.known_before_put))
+            if self._cargo:
+                self.put_down.append(PutDown(self._cargo, place._replace(radius=place.radius + 0.15), 0))
         return worked
 
     def load(self, vessel: Aim) -> Steps[bool]:
         """Put the held thing in a movable receptacle. True if that worked, even if lifting it did not."""
         if not (yield from self.put(vessel)):
             return False
+        cargo = self.put_down.pop().cls
         # What was put in now hides part of the vessel, and must not be taken for it.
         if not (yield from self.take(vessel._replace(mask=vessel.mask & ~self._fresh_pixels()))):
             self.placed = None
+        self._cargo = cargo
         return True
 
     def switch(self, aim: Aim, off_again: bool) -> Steps[bool]:

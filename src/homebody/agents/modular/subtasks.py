@@ -1,12 +1,11 @@
 """FILM's templates: from a task to the list of things to do."""
 
-import re
 from enum import Enum
 from typing import NamedTuple
 
 from homebody.agents.modular.config import Config
 from homebody.agents.modular.kinds import TABLETOPS
-from homebody.core.classes import KNIVES, LAMPS, PIECES_OF
+from homebody.core.classes import KNIVES, LAMPS, PIECES_OF, in_words
 from homebody.core.tasks import Task, TaskType
 
 
@@ -29,8 +28,7 @@ class Subtask(NamedTuple):
     """Those that will do."""
 
     def __str__(self) -> str:
-        name = re.sub("(?<=[a-z])(?=[A-Z])|(?<=V)(?=S)", " ", self.name.replace("Sliced", "Slice"))
-        return f"{self.verb.value} {name.lower()}"
+        return f"{self.verb.value} {in_words(self.name)}"
 
 
 PUT_DOWN = Subtask(Verb.STOW, "NearestSurface", TABLETOPS | {"SinkBasin"})

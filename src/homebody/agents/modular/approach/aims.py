@@ -1,6 +1,7 @@
 """What an approach is asked for, and what it hands back."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -34,6 +35,13 @@ class Aim(NamedTuple):
     """Its number among the remembered objects, if it is one."""
 
 
+class PutDown(NamedTuple):
+    cls: str
+    place: Place
+    known_before: int
+    """Objects with a lower number were there already."""
+
+
 @dataclass(eq=False)
 class Want:
     """A kind of target, with the record of the attempts on it."""
@@ -49,6 +57,8 @@ class Want:
     """Other containers next to that place."""
     spurned: list[Place] = field(default_factory=list)
     """Where it has put down what it took by mistake."""
+    left_alone: Sequence[PutDown] = ()
+    """What was delivered for earlier tasks."""
     thing: int = -1
     """Only this remembered object will do."""
     beside: Doubles | None = None
@@ -74,6 +84,8 @@ class Want:
 
     def allows(self, thing: int, centre: Doubles) -> bool:
         if self.within and not self.within.holds(centre):
+            return False
+        if any(thing >= each.known_before and each.place.holds(centre) for each in self.left_alone):
             return False
         if not self.leniency and any(place.holds(centre) for place in self.spurned):
             return False

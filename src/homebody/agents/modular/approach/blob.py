@@ -11,8 +11,8 @@ from homebody.agents.modular.mapping.grid import camera_at, distance_across
 from homebody.agents.modular.robot import WALKING_HORIZON, Robot, Steps
 from homebody.agents.modular.subtasks import Verb
 from homebody.core.actions import Action
-from homebody.core.arrays import Doubles, Ints
-from homebody.core.camera import AHEAD, REACH, Pose
+from homebody.core.arrays import Doubles, Ints, Mask
+from homebody.core.camera import AHEAD, CELL, REACH, Pose
 from homebody.core.classes import CONTAINERS
 
 STOP_DISTANCE = 0.55
@@ -42,8 +42,7 @@ class BlobApproach:
                 self._glimpse = want, self._map.sightings["centre"][in_view]
             if self._glimpse and self._glimpse[0] is want:
                 self._points = self._glimpse[1]
-        if want.outside:
-            self._points = self._points[~want.outside.holds(self._points)]
+        self._points = self._points[_allowed(want, self._points)]
         return bool(len(self._points))
 
     def advance(self, want: Want) -> Steps[Aim | None]:
@@ -81,8 +80,7 @@ class BlobApproach:
     def _in_view(self, want: Want) -> Ints:
         sightings = self._map.sightings
         suitable = flags(want.classes)[sightings["cls"]] & sightings["usable"]
-        if want.outside:
-            suitable &= ~want.outside.holds(sightings["centre"])
+        suitable &= _allowed(want, sightings["centre"])
         if want.thing >= 0:
             suitable &= Place(self._points[0], _BLOB_GAP / 2).holds(sightings["centre"]) | (
                 sightings["thing"] == want.thing
@@ -132,3 +130,11 @@ class BlobApproach:
             _, blobs = connected_components(cdist(centres, centres) < _BLOB_GAP)
             nearest = distance_across(centres, camera_at(self._robot.pose)[0]).argmin()
             self._map.surfaces.erase(mapped[blobs == blobs[nearest]], indices(want.classes))
+
+
+def _allowed(want: Want, points: Doubles) -> Mask:
+    """Those away from what was delivered: a map of classes cannot tell one thing from another."""
+    allowed = np.ones(len(points), np.bool_)
+    for place in filter(None, [want.outside, *(each.place for each in want.left_alone)]):
+        allowed &= ~place._replace(radius=max(place.radius, CELL)).holds(points)
+    return allowed

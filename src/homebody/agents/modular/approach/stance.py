@@ -27,6 +27,8 @@ from homebody.core.classes import CLASSES, CONTAINERS, FIXED, PICKUPABLE
 _MISSES_BEFORE_GUESS = 3
 _MOST_VISITS = 4
 """To one pose for one target. More means that the choice of pose swings back and forth."""
+_DECENT_PIXELS = 2500
+"""Of a receptacle that it passes on its way: with fewer, it would not see where the thing lands."""
 _NO_POINTS = np.zeros((0, 3))
 
 
@@ -98,6 +100,8 @@ class StanceApproach:
         for index in sorted(found, key=lambda each: -sightings["pixels"][each]):
             sighting = sightings[index]
             if self._map.error and sighting["pixels"] < (6 if arrived else 40):
+                continue
+            if want.verb is Verb.PUT and not arrived and sighting["pixels"] < _DECENT_PIXELS:
                 continue
             if CLASSES[sighting["cls"]] in SPREAD:
                 if self._is_wanted_surface(want, index, int(target["key"])):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from homebody.core.arrays import Doubles
-from homebody.core.camera import AHEAD, CELL, EYE_HEIGHT, Cell, Pose
+from homebody.core.camera import AHEAD, CELL, EYE_HEIGHT, Pose
 
 GRID = 129
 """Cells of one step along each side: 16 m in every direction."""
@@ -30,10 +30,6 @@ def camera_at(pose: Pose) -> Camera:
     sin, cos = math.sin(math.radians(pose.horizon)), math.cos(math.radians(pose.horizon))
     eye = (pose.i * CELL, EYE_HEIGHT, pose.j * CELL)
     return np.array([eye, (z, 0, -x), (-sin * x, -cos, -sin * z), (cos * x, -sin, cos * z)])
-
-
-def cell_of(point: Doubles) -> Cell:
-    return round(point[0] / CELL), round(point[2] / CELL)
 
 
 def distance_across(points: Doubles, other: Doubles) -> Doubles:

@@ -67,17 +67,12 @@ class PriorSearch:
             self._daring = Daring(min(self._daring + 1, Daring.CLIMB))
         elif want.leniency > 1:
             self._daring = max(self._daring, Daring.SQUEEZE)
-        if want.classes <= FIXED or not self._config.active_search or robot.odometry.spare_failures < 2:
-            return -1
         containers, things = chances.survey.containers, robot.map.things.all
-        if not len(containers):
+        if want.classes <= FIXED or robot.odometry.spare_failures < 2 or not len(containers):
             return -1
+        allowed = BINS | searchable(self._config) if self._config.active_search else BINS
         costs = robot.routes.cost_near(things["centre"][containers], 1.0) + _OPENING_STEPS + OVERHEAD
-        rates = (
-            chances.in_containers(places)
-            / costs
-            * flags(searchable(self._config) | BINS)[things["cls"][containers]]
-        )
+        rates = chances.in_containers(places) / costs * flags(allowed)[things["cls"][containers]]
         return int(containers[rates.argmax()]) if rates.max() > rate else -1
 
     def _discount(self, points: Doubles) -> None:
