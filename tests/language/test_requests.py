@@ -137,3 +137,27 @@ def test_no_jumble_of_known_words_breaks_the_reader():
 def test_arbitrary_text_is_refused(text):
     with pytest.raises(NotUnderstoodError):
         understand(text)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "another"),
+    [
+        ("put a book on the bed and another book on the desk", True),
+        ("put one pillow on the sofa and the other pillow on the armchair", True),
+        ("put the book on the bed, then move it to the desk", False),
+        ("look at the book under the lamp, then put it on the bed", False),
+        ("put a book on the bed and a pen on the desk", False),
+    ],
+)
+def test_a_second_chore_knows_whether_it_wants_another_thing(sentence, another):
+    assert understand(sentence).another == (False, another)
+
+
+def test_a_named_room_is_kept():
+    assert understand("put the sponge in the bathroom sink").room == "bathroom"
+    assert understand("put the sponge in the sink").room is None
+
+
+def test_a_place_that_takes_nothing_is_named_in_the_refusal():
+    with pytest.raises(NotUnderstoodError, match="under the bed"):
+        understand("put the laptop under the bed")

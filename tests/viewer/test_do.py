@@ -72,7 +72,7 @@ def test_a_failed_chore_ends_the_errand_with_a_failing_status(command, monkeypat
         ([DEMO, "--perception", "sonar"], "Unknown perception"),
         ([DEMO, "--video", "out.avi"], ".gif"),
         ([DEMO, "--video", "taken.gif/out.gif"], "Cannot write a video"),
-        (["put the laptop in the mug and put it on the desk"], "fits"),
+        (["put the laptop in the mug and put it on the desk"], "did not fit"),
     ],
 )
 def test_a_refusal_is_one_line_and_nothing_moves(command, monkeypatch, tmp_path, words, cause):
@@ -114,3 +114,12 @@ def test_a_long_video_drops_walking_and_keeps_every_interaction(tmp_path):
         durations = [saved.seek(index) or saved.info["duration"] for index in range(saved.n_frames - 1)]
     assert len(durations) < MOST_FRAMES
     assert durations.count(max(durations)) == 13
+
+
+def test_another_book_is_not_the_same_book():
+    errand = homebody.do("put a book on the bed and another book on the desk")
+    books = [
+        [step.target for step in each.steps if step.action == "PickupObject"][-1] for each in errand.outcomes
+    ]
+    assert errand.success
+    assert books[0] != books[1]

@@ -27,7 +27,11 @@ def train(
     train_model, kind = load_recipe(model)
 
     def command(**values: Any) -> None:
-        trained = train_model(checked(kind, values))
+        from homebody.training.loop import check_ready  # Needs torch, which `load_recipe` has found.
+
+        settings = checked(kind, values)
+        check_ready(settings)
+        trained = train_model(settings)
         if trained.figures:  # Only the first of several processes has them.
             figures = ", ".join(f"{name} {value:.4g}" for name, value in trained.figures.items())
             typer.echo(f"Wrote {trained.weights} and its card. Held out: {figures}")

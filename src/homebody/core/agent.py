@@ -30,8 +30,11 @@ class Plan(NamedTuple):
 class ModularAgent(Agent, Protocol):
     """An agent that works from a task and a map, and can show both."""
 
-    def assign(self, task: Task) -> None:
-        """Work on this task from here on, in place of the parsed one, and keep the map."""
+    def assign(self, task: Task, another: bool = False) -> None:
+        """Work on this task from here on, in place of the parsed one, and keep the map.
+
+        With `another`, what it delivered for earlier tasks is to stay where it is.
+        """
 
     def plan(self) -> Plan: ...
 

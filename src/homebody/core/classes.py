@@ -1,5 +1,7 @@
 """Object classes under ALFRED's names, and what can be done with each."""
 
+import re
+
 
 def _names(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -50,3 +52,8 @@ TOGGLEABLE = LAMPS | _names("""
 KNIVES = _names("ButterKnife Knife")
 INTERACTIVE = PICKUPABLE | RECEPTACLES | OPENABLE | TOGGLEABLE
 """The classes that a mask can select."""
+
+
+def in_words(cls: str) -> str:
+    """TVStand is "tv stand", and BreadSliced "bread slice"."""
+    return re.sub("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", cls.replace("Sliced", "Slice")).lower()

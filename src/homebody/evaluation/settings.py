@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from homebody.core.errors import HomebodyError
+from homebody.core.errors import bad_setting
 
 EXPERT = "expert"
 MAX_EPISODES = 100_000
@@ -29,9 +29,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
         try:
             return msgspec.convert(values, cls)
         except msgspec.ValidationError as error:
-            rule, _, field = str(error).partition(" - at `$.")
-            name = field.rstrip("`")
-            raise HomebodyError(f"Bad {name} {values.get(name, '')!r}: {rule.lower()}.") from None
+            raise bad_setting(error, values) from None
 
     @property
     def privileges(self) -> tuple[str, ...]:

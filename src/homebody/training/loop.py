@@ -5,6 +5,7 @@ resumed run therefore ends with the same weights as an unbroken one, and stores 
 """
 
 import math
+import os
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -25,7 +26,7 @@ from homebody.core.errors import HomebodyError
 from homebody.core.files import atomic_path
 from homebody.training.cards import Card, Trained, cpu_hardware, write_card
 from homebody.training.checkpoints import Checkpoint, Standing, copy_of
-from homebody.training.settings import LoopSettings
+from homebody.training.settings import LoopSettings, Settings
 
 Batch: TypeAlias = dict[str, torch.Tensor]
 Indices: TypeAlias = NDArray[np.int64]
@@ -77,12 +78,21 @@ class Recipe(ABC):
     def card(self) -> Card: ...
 
 
+def check_ready(settings: Settings) -> None:
+    """Refuse now what would otherwise fail after the data is made, or after the last epoch."""
+    if isinstance(settings, LoopSettings) and settings.device == "cuda" and not torch.cuda.is_available():
+        raise HomebodyError("torch finds no CUDA device: use --device cpu, or install a CUDA build of torch.")
+    for option, folder in (("--out", settings.folder), ("--export", settings.weights_path("").parent)):
+        existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+        if not (existing.is_dir() and os.access(existing, os.W_OK)):
+            raise HomebodyError(f"Cannot write to {folder}: give another {option}.")
+
+
 def fit(recipe: Recipe, settings: LoopSettings) -> Trained:
     """Train, or go on from the run's checkpoint; then export the best epoch's model with its card."""
     if not len(recipe):
         raise HomebodyError(f"There is nothing to train {settings.model} on: check its data and settings.")
-    if settings.device == "cuda" and not torch.cuda.is_available():
-        raise HomebodyError("torch finds no CUDA device: use --device cpu, or install a CUDA build of torch.")
+    check_ready(settings)
     accelerator = Accelerator(cpu=settings.device == "cpu" or not torch.cuda.is_available())
     if min(settings.batch_size, len(recipe)) < accelerator.num_processes:
         raise HomebodyError("A batch has fewer examples than there are processes: raise --batch-size.")

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from homebody.core.errors import HomebodyError
+from homebody.core.errors import HomebodyError, bad_setting
 
 # A recipe changes a default by repeating the field with its alias: `epochs: Epochs = 3`.
 Epochs: TypeAlias = Annotated[int, Meta(ge=1, description="Passes over the training examples.")]
@@ -76,6 +76,4 @@ def checked(kind: type[AnySettings], values: dict[str, Any]) -> AnySettings:
     try:
         return msgspec.convert(values, kind)
     except msgspec.ValidationError as error:
-        raise HomebodyError(
-            f"Bad setting for {kind.model}: {error}. See `homebody train {kind.model} --help`."
-        ) from None
+        raise bad_setting(error, values) from None

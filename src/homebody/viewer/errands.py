@@ -13,10 +13,12 @@ from homebody.agents.registry import DEFAULT_AGENT, make_agent
 from homebody.core.actions import MAX_FAILURES, MAX_STEPS, Action
 from homebody.core.agent import ModularAgent
 from homebody.core.errors import HomebodyError
+from homebody.core.ids import Point
 from homebody.core.tasks import Instruction, Task
 from homebody.envs.generated import GeneratedEnv
 from homebody.evaluation.records import Step
 from homebody.evaluation.rollout import AgentError, Moment, rollout
+from homebody.house.goals import pickupables_matching
 from homebody.perception.modes import make_perceiver
 from homebody.viewer.narration import Narrator, caption
 from homebody.viewer.staging import stage
@@ -71,7 +73,7 @@ def do(
     request = understand(sentence)
     film = None if video is None else Video(Path(video))
     robot = _Robot(agent, perception, seed, film, say)
-    scene, episode, tasks = stage(request.chores, room, seed)
+    scene, episode, tasks = stage(request, room, seed)
     say(f"Understood: {'; then '.join(map(describe, tasks))}.")
     for note in request.notes:
         say(f"  {note}")
@@ -81,10 +83,10 @@ def do(
     robot.env.start(scene, episode)
     robot.agent.reset(Instruction(describe(tasks[0])))
     outcomes: list[Outcome] = []
-    for number, task in enumerate(tasks, 1):
+    for number, (task, another) in enumerate(zip(tasks, request.another, strict=True), 1):
         if len(tasks) > 1:
             say(f"Chore {number} of {len(tasks)}: {describe(task)}.")
-        outcomes.append(robot.carry_out(task))
+        outcomes.append(robot.carry_out(task, another))
         say(str(outcomes[-1]))
         if not outcomes[-1].success:
             break
@@ -104,24 +106,37 @@ class _Robot:
         self.agent, self._film, self._say = agent, film, say
         self._perceiver = make_perceiver(perception, max(seed, 0))
         self.env = GeneratedEnv(channels=self._perceiver.channels, reward="sparse")
+        self._lifted: set[str] = set()
+        self._delivered: set[str] = set()
 
-    def carry_out(self, task: Task) -> Outcome:
+    def carry_out(self, task: Task, another: bool) -> Outcome:
         """Each chore has ALFRED's whole allowance of steps and failures. The agent keeps its map."""
         self.env.episode = replace(self.env.episode, task=task)
         self.env.restore(self.env.save()._replace(steps=0, failures=0, ended=False))
-        self.agent.assign(task)
+        self.agent.assign(task, another)
+        before = self._whereabouts(task)
         narrator, steps = Narrator(self._say), []
         for moment in self._moments():
             if moment.command.action is not Action.Stop:
                 steps.append(moment.step)
+                if moment.command.action is Action.PickupObject:
+                    self._lifted.add(moment.step.target)
                 narrator.tell(moment.step)
                 self._shoot(moment, task, f"{len(steps)}. {caption(moment.step)}", moment.step.target != "")
         narrator.finish()
-        outcome = Outcome(
-            task, moment.info["success"], moment.info["met"], moment.info["total"], tuple(steps)
-        )
+        moved = {name for name, _ in self._whereabouts(task) - before}
+        # ALFRED's goals do not say which one, so they would be met by moving the same thing again.
+        cheated = another and (not moved or not self._delivered.isdisjoint(moved))
+        self._delivered |= moved
+        met, total = (0 if cheated else moment.info["met"]), moment.info["total"]
+        outcome = Outcome(task, met == total, met, total, tuple(steps))
         self._shoot(moment, task, str(outcome), linger=True)
         return outcome
+
+    def _whereabouts(self, task: Task) -> set[tuple[str, Point]]:
+        """Of the things of the task's class that the robot has lifted so far."""
+        things = pickupables_matching(self.env.world, task.object)
+        return {(thing.id, thing.center) for thing in things if thing.id in self._lifted}
 
     def _moments(self) -> Iterator[Moment]:
         try:

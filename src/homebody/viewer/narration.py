@@ -1,13 +1,12 @@
 """An agent's steps in plain words."""
 
-import re
 from collections.abc import Callable
 
 from homebody.agents.language.names import NAMED, name_of
 from homebody.agents.language.wording import preposition
 from homebody.core.actions import MOTIONS, Action
 from homebody.core.camera import CELL
-from homebody.core.classes import WHOLE_OF
+from homebody.core.classes import WHOLE_OF, in_words
 from homebody.core.ids import class_of
 from homebody.evaluation.records import Step
 
@@ -38,7 +37,7 @@ def caption(step: Step) -> str:
 def _name(cls: str) -> str:
     if cls in WHOLE_OF:
         return f"slice of {name_of(WHOLE_OF[cls])}"
-    return name_of(cls) if cls in NAMED else re.sub(r"(?<=.)([A-Z])", r" \1", cls).lower() or "thing"
+    return name_of(cls) if cls in NAMED else in_words(cls) or "thing"
 
 
 class Narrator:

@@ -1,6 +1,7 @@
 """A room in which a request can be carried out: a generated one, or one of ALFRED's."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from homebody.agents.language.names import name_of
+from homebody.agents.language.requests import Request
 from homebody.agents.language.wording import describe
 from homebody.core.episodes import Episode
 from homebody.core.errors import HomebodyError
@@ -18,6 +20,7 @@ from homebody.envs.alfred import alfred_scene
 from homebody.house.expert import demonstrate
 from homebody.house.generator import generate_for
 from homebody.house.generator.chores import check, needed_fixtures, needed_things
+from homebody.house.generator.habits import TABLES
 from homebody.house.goals import conditions
 from homebody.house.scene import Scene
 from homebody.house.world import World
@@ -33,23 +36,29 @@ class Setting(NamedTuple):
     """One for each chore."""
 
 
-def stage(chores: Chores, room: str | None, seed: int) -> Setting:
-    """`room` is a kind of room, one of ALFRED's, or None for the kind that suits the chores."""
+def stage(request: Request, room: str | None, seed: int) -> Setting:
+    """`room` is a kind of room, one of ALFRED's, or None for the kind that is named or suits the chores."""
     if seed < 0:
         raise HomebodyError(f"Bad seed {seed}: use 0 or more.")
-    possible = [_possible(tasks) for tasks in chores]
+    possible = [_possible(tasks) for tasks in request.chores]
     name = None if room is None else re.sub(r"[\s_-]+", "", room.lower())
     if name and (number := re.fullmatch(r"floorplan(\d{1,3})", name)):
-        return _in_alfred(possible, f"FloorPlan{int(number[1])}", seed)
+        return _in_alfred(possible, request.another, f"FloorPlan{int(number[1])}", seed)
     kinds: dict[str | None, RoomKind | None] = {
-        None: None,
+        None: request.room,
         **{kind.replace("_", ""): kind for kind in RoomKind},
     }
     if name not in kinds:
         raise HomebodyError(f"Unknown room {room!r:.60}: use {', '.join(RoomKind)}, or one like FloorPlan10.")
     tasks = tuple(each[0] for each in possible)
-    generated, episode = generate_for(tasks, seed, kinds[name])
+    generated, episode = generate_for(tasks, seed, kinds[name], _spare(tasks, request.another))
     return Setting(Scene(generated), episode, tasks)
+
+
+def _spare(tasks: Sequence[Task], another: Sequence[bool]) -> list[str]:
+    """The things that are needed because a chore may not take those of an earlier one."""
+    wanting = (task for task, wants in zip(tasks, another, strict=True) if wants and not task.sliced)
+    return [task.object for task in wanting for _ in range(needed_things([task])[task.object])]
 
 
 def _possible(tasks: Sequence[Task]) -> list[Task]:
@@ -66,7 +75,7 @@ def _possible(tasks: Sequence[Task]) -> list[Task]:
     return possible
 
 
-def _in_alfred(chores: Chores, room: str, seed: int) -> Setting:
+def _in_alfred(chores: Chores, another: Sequence[bool], room: str, seed: int) -> Setting:
     """The room as it is at the start of one of its episodes, in which the expert can do every chore."""
     store = AlfredStore.open()
     scene = alfred_scene(room, store)
@@ -82,11 +91,18 @@ def _in_alfred(chores: Chores, room: str, seed: int) -> Setting:
                 break
             tasks.append(task)
         else:
-            return Setting(scene, replace(episode, task=tasks[0], demonstration=None), tuple(tasks))
+            stock = Counter(item.cls for item in episode.items)
+            if all(stock[cls] > count for cls, count in Counter(_spare(tasks, another)).items()):
+                return Setting(scene, replace(episode, task=tasks[0], demonstration=None), tuple(tasks))
     remedy = "name another room, or leave the room out to have one generated"
     for chore in chores:
         if all(_lacking(task, present) for task in chore):
-            raise HomebodyError(f"{room} has no {name_of(_lacking(chore[0], present)[0])}: {remedy}.")
+            lacking = _lacking(chore[0], present)[0]
+            if lacking in TABLES and (
+                others := ", ".join(map(name_of, sorted(present.intersection(TABLES))))
+            ):
+                remedy = f"name one of its surfaces ({others}), or {remedy}"
+            raise HomebodyError(f"{room} has no {name_of(lacking)}: {remedy}.")
     asked = ", then ".join(describe(chore[0]) for chore in chores)
     raise HomebodyError(f"No starting state of {room} leaves a way to {asked}: {remedy}.")
 

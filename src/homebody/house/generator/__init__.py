@@ -45,8 +45,13 @@ def generate_episode(
     )
 
 
-def generate_for(tasks: Sequence[Task], seed: int, kind: str | None = None) -> tuple[Room, Episode]:
-    """A room in which the tasks can be done one after another. The episode is that of the first."""
+def generate_for(
+    tasks: Sequence[Task], seed: int, kind: str | None = None, spare: Sequence[str] = ()
+) -> tuple[Room, Episode]:
+    """A room in which the tasks can be done one after another. The episode is that of the first.
+
+    `spare` has a class for each thing to add beyond the fewest that the tasks need.
+    """
     if not 0 < len(tasks) <= MOST_TASKS:
         raise HomebodyError(
             f"Cannot make a room for {len(tasks)} tasks: give at least one, and at most {MOST_TASKS}."
@@ -55,7 +60,12 @@ def generate_for(tasks: Sequence[Task], seed: int, kind: str | None = None) -> t
         chores.check(task)
     rng = Random(f"tasks {seed}")
     return _generate(
-        rng, seed, named(RoomKind, kind) or chores.best_kind(rng, tasks), lambda: tasks, hidden=False
+        rng,
+        seed,
+        named(RoomKind, kind) or chores.best_kind(rng, tasks),
+        lambda: tasks,
+        hidden=False,
+        spare=spare,
     )
 
 
@@ -67,7 +77,12 @@ def named(choices: type[Choice], name: str | None) -> Choice | None:
 
 
 def _generate(
-    rng: Random, seed: int, kind: RoomKind, draw_tasks: Callable[[], Sequence[Task]], hidden: bool
+    rng: Random,
+    seed: int,
+    kind: RoomKind,
+    draw_tasks: Callable[[], Sequence[Task]],
+    hidden: bool,
+    spare: Sequence[str] = (),
 ) -> tuple[Room, Episode]:
     for attempt in range(_ATTEMPTS):
         tasks = draw_tasks()
@@ -79,7 +94,7 @@ def _generate(
         scene = Scene(furnished.room)
         start = Pose(*rng.choice(sorted(scene.walkable)), rng.randrange(4))
         episode = Episode(f"house-{seed}", scene.room.name, Instruction(""), start, (), tasks[0])
-        items = Stockist(rng, World(scene, episode), furnished.nooks, tasks, hidden).stock()
+        items = Stockist(rng, World(scene, episode), furnished.nooks, tasks, hidden, spare).stock()
         if items is None:
             continue
         world = World(scene, replace(episode, items=items))
@@ -92,5 +107,5 @@ def _generate(
                 episode, items=items, instruction=instruction, demonstration=demonstration
             )
     raise HomebodyError(
-        f"That failed in {_ATTEMPTS} generated rooms: name a thing that fits where it should go."
+        f"The things did not fit, or could not be reached, in {_ATTEMPTS} rooms: name a roomier place."
     )

@@ -12,6 +12,7 @@ from homebody.core.classes import (
     PIECES_OF,
     PORTABLE,
     RECEPTACLES,
+    in_words,
 )
 from homebody.core.errors import HomebodyError
 from homebody.core.rooms import RoomKind
@@ -96,10 +97,8 @@ def check(task: Task) -> None:
             )
     placed = task.movable if stack else PIECES_OF[task.object] if task.sliced else task.object
     if not examine and task.receptacle in HOLDERS and placed not in HOLDERS[task.receptacle]:
-        accepted = ", ".join(sorted(HOLDERS[task.receptacle]))
-        raise HomebodyError(
-            f"A {task.receptacle} takes only {accepted}: name another place for the {placed}."
-        )
+        accepted = ", ".join(map(in_words, sorted(HOLDERS[task.receptacle])))
+        raise HomebodyError(f"A {in_words(task.receptacle)} takes only {accepted}: name another place.")
 
 
 def needed_fixtures(tasks: Sequence[Task]) -> set[str]:

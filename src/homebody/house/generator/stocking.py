@@ -1,5 +1,6 @@
 """Putting portable things into a furnished room, so that no part of the tasks is done at the start."""
 
+from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
@@ -35,12 +36,18 @@ class Stockist:
     """With `hidden`, all that could be a task's object is shut away; without, nothing that is needed is."""
 
     def __init__(
-        self, rng: Random, world: World, nooks: list[Spot], tasks: Sequence[Task], hidden: bool
+        self,
+        rng: Random,
+        world: World,
+        nooks: list[Spot],
+        tasks: Sequence[Task],
+        hidden: bool,
+        spare: Sequence[str],
     ) -> None:
         self._rng, self._world, self._nooks = rng, world, list(nooks)
         self._tasks, self._hidden = tasks, hidden
         self._spawning = np.random.default_rng(rng.getrandbits(64))
-        self._needed = needed_things(tasks)
+        self._needed = needed_things(tasks) + Counter(spare)
         self._receptacles = [thing for thing in world.things if thing.cls in RECEPTACLES - PORTABLE]
 
     def stock(self) -> tuple[Item, ...] | None:

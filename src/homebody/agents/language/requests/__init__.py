@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
-from homebody.agents.language.requests.chores import paired
+from homebody.agents.language.requests.chores import paired, wanting_another
 from homebody.agents.language.requests.clauses import ClauseReader, NotUnderstoodError
 from homebody.agents.language.requests.idioms import plain_words
 from homebody.agents.language.requests.lexicon import Part, Word, lexicon, vocabulary
 from homebody.agents.language.requests.meaning import Interpreter
 from homebody.agents.language.requests.spelling import respellings
 from homebody.agents.language.text import fold, phrases
+from homebody.core.rooms import RoomKind
 from homebody.core.tasks import Task
 
 __all__ = ["EXAMPLES", "MAX_CHARACTERS", "MAX_CHORES", "NotUnderstoodError", "Request", "understand"]
@@ -26,6 +27,7 @@ EXAMPLES = (
     "look at a book under the lamp",
 )
 _MOST_SPELLINGS = 500
+_ROOMS = {kind.replace("_", " "): kind for kind in RoomKind} | {"lounge": RoomKind.LIVING_ROOM}
 _FORBIDDING = frozenset({"dont", "never", "not"})
 """If a typo may be one of these, no other way to mend it counts."""
 
@@ -35,6 +37,10 @@ class Request(NamedTuple):
     """In order. Each is the tasks that would satisfy it, the likeliest first: tables are of many kinds."""
     notes: tuple[str, ...]
     """What was respelt, ignored or taken for granted, for the person to read."""
+    another: tuple[bool, ...]
+    """For each chore, whether it wants another thing of a kind that an earlier chore has seen to."""
+    room: RoomKind | None
+    """Where it names exactly one kind."""
 
 
 def understand(sentence: str) -> Request:
@@ -81,13 +87,22 @@ def _read(typed: Sequence[str], is_question: bool) -> Request:
     reader = ClauseReader(words)
     is_order = not is_question and any(Part.PLEASE in word.parts for word in words)
     meaning = Interpreter(reader.clauses, is_order)
-    chores = tuple(chore.tasks() for chore in paired(meaning.chores))
+    joined = paired(meaning.chores)
+    chores = tuple(chore.tasks() for chore in joined)
     if not chores:
         raise NotUnderstoodError("That names no chore")
     if len(chores) > MAX_CHORES:
         raise NotUnderstoodError(f"A request has at most {MAX_CHORES} chores: split it up")
-    ignored = ", ".join(f'"{text}"' for text in dict.fromkeys([*reader.ignored, *meaning.ignored, *asides]))
-    return Request(chores, (*([f"Ignored {ignored}."] if ignored else []), *meaning.notes))
+    rooms = {word.text: _ROOMS[word.text] for word in words if word.text in _ROOMS}
+    room = next(iter(rooms.values())) if len(set(rooms.values())) == 1 else None
+    unused = [
+        text
+        for text in (*reader.ignored, *meaning.ignored, *asides)
+        if not (room and text.endswith((*rooms,)))
+    ]
+    ignored = ", ".join(f'"{text}"' for text in dict.fromkeys([*unused, *(() if room else rooms)]))
+    notes = (*([f"Ignored {ignored}."] if ignored else []), *meaning.notes)
+    return Request(chores, notes, wanting_another(joined), room)
 
 
 def _known_words(typed: Sequence[str]) -> tuple[list[Word], list[str]]:

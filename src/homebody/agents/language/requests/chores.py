@@ -89,3 +89,10 @@ def paired(chores: Sequence[Chore]) -> list[Chore]:
                 f"Homebody moves one or two of a thing: ask for fewer {plural_of(last.name)}"
             )
     return joined
+
+
+def wanting_another(chores: Sequence[Chore]) -> tuple[bool, ...]:
+    return tuple(
+        not chore.again and any(set(chore.things) & set(earlier.things) for earlier in chores[:index])
+        for index, chore in enumerate(chores)
+    )

@@ -15,6 +15,7 @@ _DETERMINERS = frozenset({Part.A, Part.THE, Part.TWO, Part.ONE})
 _PIECES = frozenset({Part.PIECE, Part.PIECES})
 _NOMINAL = frozenset({*STATES, *_DETERMINERS, *_PIECES, Part.THING, Part.LOOKS, Part.ROOM, Part.TOAST})
 _PLURAL_IN_NAME_ONLY = frozenset({"key", "car key", "boot", "shoe", "tissue", "paper towel"})
+_ANOTHER = frozenset({"other", "second"})
 _BUILT_IN = frozenset({"Drawer", "Cabinet"})
 
 
@@ -249,9 +250,9 @@ class ClauseReader:
                 break
             word = self._take()
             two |= Part.TWO in parts
-            mention.definite &= Part.A not in parts
+            mention.definite &= Part.A not in parts and word.text not in _ANOTHER
             mention.states |= {STATES[part] for part in parts & STATES.keys()}
-            if parts & {Part.LOOKS, Part.THING}:
+            if parts & {Part.LOOKS, Part.THING} and word.text not in _ANOTHER:
                 self.ignored.append(word.text)
             if parts & _PIECES:
                 mention.states.add(Part.SLICE)

@@ -38,6 +38,7 @@ class Interpreter:
         self._opened: set[str] = set()
         self._used: set[str] = set()
         self._looked_at: list[Chore] = []
+        self._cut: list[Chore] = []
         self._located: list[Chore] = []
         """Those that must be given a place: their appliance will not do."""
         for clause in _completed(clauses, is_order):
@@ -166,7 +167,11 @@ class Interpreter:
             return chore
         if chore.lamps:
             looks = clause.verb in (Part.EXAMINE, Part.TAKE)
-            return chore if looks else self._add(Chore(chore.things, states=set(chore.states)), clause)
+            return (
+                chore
+                if looks
+                else self._add(Chore(chore.things, states=set(chore.states), again=True), clause)
+            )
         if clause.verb is Part.SLICE or APPLIANCES.get(clause.verb or Part.PUT) in chore.places:
             return chore
         if chore.places[0] in MOVABLE_RECEPTACLES and not chore.vessels and clause.verb not in _TREATMENTS:
@@ -199,6 +204,8 @@ class Interpreter:
         else:
             self.ignored += [phrase.text for phrase in phrases if phrase.mention]
             self._used.update(cls for phrase in phrases if phrase.mention for cls in phrase.mention.classes)
+        if verb is Part.SLICE:
+            self._cut.append(chore)
         if verb is Part.EXAMINE:
             self._looked_at.append(chore)
         if self._lit and not (chore.places or chore.lamps) and (verb is Part.EXAMINE or verb is Part.TAKE):
@@ -319,11 +326,19 @@ class Interpreter:
                 raise NotUnderstoodError(
                     f'Homebody looks at the {chore.name} by lamplight: add "under the lamp"'
                 )
-            if not (chore.places or chore.lamps) and chore.appliances and chore not in self._located:
-                chore.places = chore.appliances[:1]
-                self.notes.append(
-                    f"No place is named for the {chore.name}, so it stays in the {name_of(chore.places[0])}."
-                )
+            if not (chore.places or chore.lamps):
+                self._find_a_place(chore)
+
+    def _find_a_place(self, chore: Chore) -> None:
+        if chore in self._located:
+            if wheres := [text for text in self.ignored if text.startswith(("on ", "under ", "behind "))]:
+                raise NotUnderstoodError(f'Homebody cannot leave things "{wheres[-1]}": name another place')
+        elif chore.appliances or chore in self._cut:
+            chore.places = chore.appliances[:1] or ("CounterTop",)
+            fate = "it stays in" if chore.appliances else "a slice goes on"
+            self.notes.append(
+                f"No place is named for the {chore.name}, so {fate} the {name_of(chore.places[0])}."
+            )
 
 
 def _completed(clauses: Sequence[Clause], is_order: bool) -> list[Clause]:
