@@ -1,8 +1,10 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from homebody.core.errors import HomebodyError
-from homebody.perception.detections import detections_from_masks
+from homebody.perception.detections import detections_from_labels, detections_from_masks
 from homebody.perception.detector import DetectorPerceiver
 from homebody.perception.modes import make_perceiver
 
@@ -86,3 +88,47 @@ def test_bad_answers_are_refused(view_of, depth, message):
 
     with pytest.raises(HomebodyError, match=message):
         DetectorPerceiver(Broken()).perceive(view_of())
+
+
+def test_empty_lists_mean_that_nothing_was_found(view_of):
+    blind = SimpleNamespace(detect=lambda rgb: (np.ones((100, 100)), detections_from_masks([], [], [])))
+    found = DetectorPerceiver(blind).perceive(view_of()).detections
+    assert (len(found), found.labels.shape) == (0, (100, 100))
+
+
+def test_an_unknown_class_in_a_label_image_is_refused(view_of):
+    found = detections_from_labels(MASKS[0].astype(np.uint16), ["", "couch"])
+    with pytest.raises(HomebodyError, match="Unknown class 'couch'"):
+        DetectorPerceiver(SimpleNamespace(detect=lambda rgb: (np.ones((100, 100)), found))).perceive(
+            view_of()
+        )
+
+
+def test_an_unsteady_detector_that_reuses_its_arrays_changes_only_with_the_frame(view_of):
+    depth, found = np.ones((100, 100), np.float32), detections_from_masks(MASKS, ["Mug"], [1])
+
+    def detect(rgb):
+        depth[:] += 1
+        found.scores[:] /= 2
+        return depth, found
+
+    perceiver, view = DetectorPerceiver(SimpleNamespace(detect=detect)), view_of()
+    seen = [perceiver.perceive(view), perceiver.perceive(view_of())]
+    view.rgb[0, 0] = 1
+    seen.append(perceiver.perceive(view))
+    assert [(each.depth[0, 0], each.detections.scores[0]) for each in seen] == [(2, 0.5), (2, 0.5), (3, 0.25)]
+
+
+@pytest.mark.parametrize(
+    ("module", "source"),
+    [
+        ("fails_on_import", "\n1 / 0"),
+        ("fails_when_made", "class Mine:\n    def __init__(self): 1 / 0"),
+        ("fails_on_a_frame", "class Mine:\n    def detect(self, rgb): 1 / 0"),
+    ],
+)
+def test_a_detectors_error_is_one_line_with_its_place(tmp_path, monkeypatch, view_of, module, source):
+    (tmp_path / f"{module}.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(HomebodyError, match=rf"Mine.* raised ZeroDivisionError .*{module}\.py:2"):
+        make_perceiver(f"{module}:Mine").perceive(view_of())

@@ -33,6 +33,8 @@ def detections_from_masks(masks: ArrayLike, classes: Sequence[str], scores: Arra
     table does not swallow the fork on it. A mask that is left without pixels is dropped.
     """
     masks, scores = np.asarray(masks), np.asarray(scores, np.float32)
+    if masks.shape == (0,):  # An empty list, which tells neither size nor type.
+        masks = np.zeros((0, 0, 0), np.bool_)
     if masks.ndim != 3 or masks.dtype != np.bool_:
         raise HomebodyError(
             f"The masks are {masks.dtype} of shape {masks.shape}: "
@@ -44,14 +46,18 @@ def detections_from_masks(masks: ArrayLike, classes: Sequence[str], scores: Arra
         raise HomebodyError(
             f"Got {len(masks)} masks, {len(classes)} classes and {scores.size} scores: pass as many of each."
         )
-    if unknown := [name for name in classes if name not in CLASS_INDEX]:
-        raise HomebodyError(f"Unknown class {unknown[0]!r}: use the names in homebody.core.classes.CLASSES.")
-    if not np.all((scores >= 0) & (scores <= 1)):
-        raise HomebodyError("A score lies outside 0 to 1: pass probabilities.")
+    check_names_and_scores(classes, scores)
     image = np.zeros(masks.shape[1:], np.uint16)
     for index in np.argsort(-np.count_nonzero(masks, axis=(1, 2)), kind="stable"):
         image[masks[index]] = index + 1
     return detections_from_labels(image, ["", *classes], np.insert(scores, 0, 0))
+
+
+def check_names_and_scores(classes: Sequence[str], scores: Floats) -> None:
+    if unknown := [name for name in classes if name not in CLASS_INDEX]:
+        raise HomebodyError(f"Unknown class {unknown[0]!r}: use the names in homebody.core.classes.CLASSES.")
+    if not np.all((scores >= 0) & (scores <= 1)):
+        raise HomebodyError("A score lies outside 0 to 1: pass probabilities.")
 
 
 @jit

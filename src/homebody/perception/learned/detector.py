@@ -65,7 +65,8 @@ class LearnedDetector:
 
     def _recall(self, rgb: Colour, regions: Regions) -> _Answer:
         key = hashlib.sha256(rgb.data).digest()
-        answer = self._answers[key] = self._answers.pop(key, None) or self._infer(rgb, regions)
+        answer = self._answers.pop(key) if key in self._answers else self._infer(rgb, regions)
+        self._answers[key] = answer
         if len(self._answers) > self._memory:
             self._answers.popitem(last=False)
         return answer
