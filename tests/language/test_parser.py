@@ -54,6 +54,11 @@ def test_readings_are_distinct_ordered_probabilities_and_keep_the_doubt():
     assert {reading.task.object for reading in readings[:5]} >= {"Knife", "ButterKnife"}
 
 
+def test_the_best_reading_of_a_goal_does_not_depend_on_how_many_are_asked_for():
+    instruction = Instruction("put a pan with a knife in it on the island")
+    assert Parser.load().readings(instruction, 1) == Parser.load().readings(instruction, 60)[:1]
+
+
 @pytest.mark.parametrize(
     "instruction", [Instruction(""), Instruction("\ud800 \u00e9\u4e2d", ("", "x " * 5000) * 80)]
 )
@@ -80,4 +85,4 @@ def test_accuracy_on_valid_unseen_is_as_documented(alfred_store):
         return np.mean([replace(task, lamp=each.task.lamp) == each.task for task, each in pairs])
 
     assert accuracy(with_steps=True) == pytest.approx(0.890, abs=0.003)
-    assert accuracy(with_steps=False) == pytest.approx(0.815, abs=0.003)
+    assert accuracy(with_steps=False) == pytest.approx(0.820, abs=0.003)

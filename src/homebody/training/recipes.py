@@ -18,7 +18,9 @@ RECIPES = {
     "perception": "homebody.training.perception.recipe",
 }
 
-_LEARN_EXTRA = frozenset({"accelerate", "onnx", "onnxscript", "safetensors", "tensorboard", "torch"})
+_LEARN_EXTRA = frozenset(
+    {"accelerate", "huggingface_hub", "onnx", "onnxscript", "safetensors", "tensorboard", "torch"}
+)
 
 
 def load_recipe(name: str) -> tuple[Callable[[Any], Trained], type[Settings]]:

@@ -14,8 +14,8 @@ from homebody.core.classes import CLASSES, MOVABLE_RECEPTACLES
 
 UNIT = 1 / 40
 """Weights are stored as bytes, in this unit."""
+PICKUP_STEP = 2
 _WORD_BITS = 24
-_PICKUP_STEP = 2
 
 
 class PairModel(NamedTuple):
@@ -50,7 +50,7 @@ def features_of(tokens: Ints) -> NDArray[np.int64]:
     parts = (
         grams,
         grams[:, position == 0],
-        grams[:, position == _PICKUP_STEP],
+        grams[:, position == PICKUP_STEP],
         grams[:, tokens[:, FROM_END] == 1],
     )
     tagged = [

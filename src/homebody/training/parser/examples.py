@@ -1,5 +1,6 @@
 """Episodes as training examples, and the changes that make more of them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,28 @@ class Example(NamedTuple):
     """The goal, then the steps."""
     answers: list[int]
     """By slot; -1 where the episode has none."""
+
+
+class Corpus:
+    """All the examples of a run, in the vocabulary of those that it trains on."""
+
+    def __init__(
+        self, written: Sequence[Episode], generated: Sequence[Episode], held_out: Sequence[Episode]
+    ) -> None:
+        instructions = [episode.instruction for episode in (*written, *generated)]
+        self.vocabulary = Vocabulary.of(text for each in instructions for text in (each.goal, *each.steps))
+        self.written, self.generated, self.held_out = (
+            [example_of(episode, self.vocabulary) for episode in episodes]
+            for episodes in (written, generated, held_out)
+        )
+        self.examples = self.written + self.generated
+        self.rooms = [episode.room for episode in written]
+
+    def description(self) -> str:
+        return (
+            f"{len(self.written):,} instructions from ALFRED's train split, and {len(self.generated):,} "
+            f"generated ones. Chosen on the {len(self.held_out):,} of train_held_out."
+        )
 
 
 def example_of(episode: Episode, vocabulary: Vocabulary) -> Example:

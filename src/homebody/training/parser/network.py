@@ -1,5 +1,8 @@
 """The trainable twin of `agents.language.network`, which explains the design."""
 
+from collections.abc import Mapping, Sequence
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -8,10 +11,13 @@ from homebody.agents.language import slots
 from homebody.agents.language.network import DILATIONS
 from homebody.agents.language.slots import KINDS, PLACES, Slot
 from homebody.agents.language.tokens import FROM_END, FROM_START, MEANING, POSITIONS, WORD, Vocabulary
+from homebody.core.arrays import Floats, Ints
 from homebody.core.classes import CLASSES
 
 GAP = sum(DILATIONS)
 """Empty rows between the instructions of a batch, which lie end to end so that none is padded."""
+SLOT_WEIGHTS = tuple(1.0 if slot < Slot.OBJECT_SOURCE else 0.3 for slot in Slot)
+"""In the loss: the task counts for more than the hints."""
 _NEVER = -1e4
 
 
@@ -87,9 +93,32 @@ class Ensemble(nn.Module):
         scores = torch.stack([member(self.mentions, tokens, owner, answers) for member in self.members])
         return scores.masked_fill(~_allowed(answers.cpu()).to(scores.device), _NEVER)
 
-    def stacked_weights(self) -> dict[str, Tensor]:
+    def stacked_weights(self) -> dict[str, Floats]:
         states = [member.state_dict() for member in self.members]
-        return {name: torch.stack([state[name] for state in states]).cpu() for name in states[0]}
+        return {name: torch.stack([state[name] for state in states]).cpu().numpy() for name in states[0]}
+
+    def load_stacked_weights(self, weights: Mapping[str, Floats]) -> None:
+        for number, member in enumerate(self.members):
+            member.load_state_dict({name: torch.from_numpy(each[number]) for name, each in weights.items()})
+
+
+def packed(encoded: Sequence[Ints], answers: Sequence[Sequence[int]]) -> dict[str, Tensor]:
+    """Instructions and their answers as the ensemble's arguments."""
+    gap = np.zeros((GAP, encoded[0].shape[1]), np.int32)
+    owners = [[number] * len(tokens) + [len(encoded)] * GAP for number, tokens in enumerate(encoded)]
+    return {
+        "tokens": torch.from_numpy(np.concatenate([part for each in encoded for part in (each, gap)])).long(),
+        "owner": torch.from_numpy(np.concatenate(owners)),
+        "answers": torch.tensor(answers),
+    }
+
+
+def slot_losses(scores: Tensor, answers: Tensor) -> Tensor:
+    """By instruction and slot."""
+    flat = functional.cross_entropy(
+        scores.flatten(0, 1), answers.flatten(), ignore_index=-1, reduction="none"
+    )
+    return flat.view_as(answers)
 
 
 def _allowed(answers: Tensor) -> Tensor:
