@@ -59,5 +59,5 @@ def test_the_search_network_learns_that_pillows_lie_on_beds(tmp_path):
     trained = fit(search.SearchRecipe(examples[::2], examples[1::2]), settings)
     assert trained.figures["divergence"] < 0.5 * trained.figures["uniform"]
     layers = layers_with_bed(2, 5)[None].astype(np.float32)
-    [scores] = semantic.load_network(trained.weights).run(None, {"layers": layers})
+    [scores] = semantic.load_network(trained.weights)({"layers": layers})
     assert scores[0, pillow].argmax() == 2 * semantic.BLOCKS + 5

@@ -73,7 +73,7 @@ def test_missing_damaged_and_outdated_weights_are_refused(tmp_path, monkeypatch)
     (tmp_path / "perception.regions.onnx").write_bytes(b"not a network")
     with pytest.raises(HomebodyError, match="Cannot load"):
         make_perceiver(f"learned:{tmp_path}")
-    shutil.copy(networks.SHIPPED / "perception.regions.onnx", tmp_path)
+    shutil.copy(networks.WEIGHTS / "perception.regions.onnx", tmp_path)
     monkeypatch.setitem(networks.METADATA, "version", "0")
     with pytest.raises(HomebodyError, match="another format"):
         make_perceiver(f"learned:{tmp_path}")

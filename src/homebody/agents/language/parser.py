@@ -19,9 +19,10 @@ from homebody.core.arrays import Floats, Ints, Mask
 from homebody.core.classes import CLASS_INDEX, CLASSES
 from homebody.core.errors import HomebodyError
 from homebody.core.tasks import Instruction, Task, TaskType
+from homebody.core.weights import WEIGHTS
 
 VERSION = 1
-SHIPPED = Path(__file__).parents[2] / "weights" / "parser.npz"
+SHIPPED = WEIGHTS / "parser.npz"
 _GOAL_PREFIX = "goal."
 _CHECKED = 100
 """Of a goal alone, at least so many readings are checked against word usage."""

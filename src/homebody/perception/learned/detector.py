@@ -12,12 +12,13 @@ from homebody.core.camera import FRAME_SIZE
 from homebody.core.classes import CLASSES
 from homebody.core.errors import HomebodyError
 from homebody.core.observations import Detections
+from homebody.core.weights import Network
 from homebody.perception.detections import detections_from_labels
 from homebody.perception.learned.candidates import describe, paint_labels
 from homebody.perception.learned.depth import paint_depth
 from homebody.perception.learned.graph import build_graph
 from homebody.perception.learned.layout import Layout, Reading, lay_out
-from homebody.perception.learned.networks import OBJECTS, REGIONS, Network, load_network
+from homebody.perception.learned.networks import OBJECTS, REGIONS, load_network
 from homebody.perception.learned.regions import Regions, find_regions
 from homebody.perception.view import resized
 

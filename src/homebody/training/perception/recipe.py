@@ -13,7 +13,7 @@ from rich.progress import track
 from homebody.core.errors import HomebodyError
 from homebody.data.alfred.splits import HELD_OUT
 from homebody.perception.frames import frame_files, read_frame
-from homebody.perception.learned.networks import Network
+from homebody.perception.learned.networks import open_network
 from homebody.perception.view import View
 from homebody.training.cards import Trained
 from homebody.training.loop import fit
@@ -48,7 +48,7 @@ def train(settings: PerceptionSettings) -> Trained:
     if not (settings.alfred_frames or settings.generated_frames or settings.frames):
         raise HomebodyError("There are no frames: give --alfred-frames, --generated-frames or --frames.")
     regions = fit(RegionRecipe(_footage(settings, "regions")), _stage(settings, "regions"))
-    recipe = ObjectRecipe(_footage(settings, "objects"), Network(regions.weights))
+    recipe = ObjectRecipe(_footage(settings, "objects"), open_network(regions.weights))
     objects = fit(recipe, _stage(settings, "objects"))
     return Trained(objects.weights, {**regions.figures, **objects.figures})
 

@@ -9,9 +9,10 @@ import numpy as np
 from homebody.core.arrays import Doubles
 from homebody.core.classes import CLASSES
 from homebody.core.errors import HomebodyError
+from homebody.core.weights import WEIGHTS
 
 VERSION = 1
-SHIPPED = Path(__file__).parents[3] / "weights" / "places.npz"
+SHIPPED = WEIGHTS / "places.npz"
 FLOOR = len(CLASSES)
 """Places are numbered like classes, with the floor last."""
 

@@ -4,7 +4,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from homebody.agents.modular.kinds import indices
 from homebody.agents.modular.mapping.grid import HOME
@@ -12,9 +11,9 @@ from homebody.agents.modular.robot import Robot
 from homebody.core.arrays import Doubles, Floats, Ints
 from homebody.core.camera import CELL
 from homebody.core.classes import FIXED, PORTABLE, RECEPTACLES, WHOLE_OF
-from homebody.core.errors import HomebodyError
+from homebody.core.weights import WEIGHTS, Network
 
-SHIPPED = Path(__file__).parents[3] / "weights" / "search.onnx"
+SHIPPED = WEIGHTS / "search.onnx"
 LARGE, SMALL = tuple(sorted(RECEPTACLES & FIXED)), tuple(sorted(PORTABLE))
 METADATA = {"version": "1", "large": " ".join(LARGE), "small": " ".join(SMALL)}
 CHANNELS = 4 + len(LARGE)
@@ -48,21 +47,12 @@ def block_of(cells: Ints) -> Ints:
 
 def chances_at(robot: Robot, classes: frozenset[str], cells: Ints) -> Doubles:
     """For cells given as a row of i and a row of j. They sum to 1."""
-    [scores] = load_network().run(None, {"layers": map_layers(robot)[None]})
+    [scores] = load_network()({"layers": map_layers(robot)[None]})
     scores = scores[0, [SMALL.index(WHOLE_OF.get(cls, cls)) for cls in sorted(classes)]].mean(axis=0)
     chances: Doubles = np.exp(scores - scores.max(), dtype=np.float64)[tuple(block_of(cells))]
     return chances / float(chances.sum())
 
 
 @cache
-def load_network(path: Path = SHIPPED) -> onnxruntime.InferenceSession:
-    remedy = "`homebody train search` makes one"
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    try:
-        session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-    except Exception:  # onnxruntime's errors share no narrower base.
-        raise HomebodyError(f"{path} is missing, damaged or no search network: {remedy}.") from None
-    if session.get_modelmeta().custom_metadata_map != METADATA:
-        raise HomebodyError(f"{path} is a search network for another version of Homebody: {remedy}.")
-    return session
+def load_network(path: Path = SHIPPED) -> Network:
+    return Network(path, METADATA, "search")

@@ -1,0 +1,29 @@
+"""Finding the shipped weights, and running exported networks."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from homebody.core.errors import HomebodyError
+
+WEIGHTS = Path(__file__).parents[1] / "weights"
+
+
+class Network:
+    def __init__(self, path: Path, metadata: Mapping[str, str], recipe: str) -> None:
+        """`metadata` is what the recipe of this version writes into its ONNX files."""
+        import onnxruntime  # Slow to import, and many runs do without it.
+
+        remedy = f"run `homebody train {recipe}`"
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # The evaluator runs a process on each core.
+        options.enable_mem_pattern = False  # It keeps a plan for each size of input.
+        try:
+            self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+        except Exception as error:  # onnxruntime's errors share no other base.
+            raise HomebodyError(f"Cannot load {path} ({' '.join(str(error).split())}): {remedy}.") from None
+        if self._session.get_modelmeta().custom_metadata_map != metadata:
+            raise HomebodyError(f"{path} has another format or other classes than this Homebody: {remedy}.")
+
+    def __call__(self, inputs: Mapping[str, Any]) -> list[Any]:
+        return list(self._session.run(None, inputs))
