@@ -156,9 +156,11 @@ class Policy:
         place = Place(skills.put_place.centre.copy(), 0.5 if skills.placed else 1.3)
         if not skills.placed and aim.thing < 0:  # On a wide surface it lands nearer to the robot.
             place.centre[::2] = (place.centre + camera_at(aim.pose)[0])[::2] / 2
-        self._delivery = Delivery(
-            aim, place, skills.known_before_put, self._retaking(agenda.past[-1].classes)
-        )
+        again = aim
+        if skills.placed and aim.cls not in CONTAINERS:  # The first thing now covers part of the mask.
+            again = aim._replace(mask=aim.mask & ~skills.placed.mask)
+        fetching = self._retaking(agenda.past[-1].classes)
+        self._delivery = Delivery(again, place, skills.known_before_put, fetching)
         # If the first receptacle had no room for the second thing, fetch the first thing to the second.
         if (
             first

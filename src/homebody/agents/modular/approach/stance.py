@@ -164,6 +164,8 @@ class StanceApproach:
         key, cloud, robot = int(target["key"]), self._map.cloud, self._robot
         if not self._map.error or key == PLACE_KEY or robot.odometry.spare_failures < 3:
             return None
+        if want.verb is Verb.SEARCH:  # A container that does not show is more likely not there.
+            return None
         if key >= PATCH_KEYS:
             samples, cls = self._surface_samples(want, target), min(want.classes)
         else:
