@@ -8,7 +8,6 @@ from homebody.agents.modular.agenda import Agenda
 from homebody.agents.modular.approach.aims import Aim, Place, Want
 from homebody.agents.modular.config import Config
 from homebody.agents.modular.executor import Executor, Outcome
-from homebody.agents.modular.mapping.grid import camera_at
 from homebody.agents.modular.readings import Readings
 from homebody.agents.modular.robot import Robot, Steps
 from homebody.agents.modular.skills import Skills
@@ -153,14 +152,11 @@ class Policy:
             agenda.subtasks.insert(agenda.done + 1, subtask(Verb.RETAKE, aim.cls))
         if want.verb is not Verb.PUT or agenda.task.type is not TaskType.PLACE_TWO:
             return
-        place = Place(skills.put_place.centre.copy(), 0.5 if skills.placed else 1.3)
-        if not skills.placed and aim.thing < 0:  # On a wide surface it lands nearer to the robot.
-            place.centre[::2] = (place.centre + camera_at(aim.pose)[0])[::2] / 2
         again = aim
         if skills.placed and aim.cls not in CONTAINERS:  # The first thing now covers part of the mask.
             again = aim._replace(mask=aim.mask & ~skills.placed.mask)
         fetching = self._retaking(agenda.past[-1].classes)
-        self._delivery = Delivery(again, place, skills.known_before_put, fetching)
+        self._delivery = Delivery(again, skills.landing_area, skills.known_before_put, fetching)
         # If the first receptacle had no room for the second thing, fetch the first thing to the second.
         if (
             first

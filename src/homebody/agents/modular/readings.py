@@ -50,7 +50,8 @@ class Readings:
         return best
 
     def _found(self, classes: frozenset[str]) -> float:
-        return min(1, _BENEFIT_OF_DOUBT * self._chances.present(classes) + _OVERLOOKED)
+        chances = self._chances
+        return min(1, max(_BENEFIT_OF_DOUBT * chances.present(classes), chances.patience) + _OVERLOOKED)
 
     def _fit(self, task: Task) -> float:
         """How well the task suits the places in which its things were seen."""

@@ -57,6 +57,15 @@ class Skills:
         thing = self._things.all[self.receptacle.thing]
         return Place(thing["centre"].copy(), max(float(np.linalg.norm(thing["half"])) + 0.3, 0.7))
 
+    @property
+    def landing_area(self) -> Place:
+        """Wide enough to be sure that it holds the thing last put down."""
+        assert self.receptacle
+        centre = self.put_place.centre.copy()
+        if not self.placed and self.receptacle.thing < 0:  # On a wide surface it lands nearer to the robot.
+            centre[::2] = (centre + camera_at(self.receptacle.pose)[0])[::2] / 2
+        return Place(centre, 0.5 if self.placed else 1.3)
+
     def take(self, aim: Aim) -> Steps[bool]:
         worked = yield from self._robot.do(Action.PickupObject, aim.mask)
         if worked:
@@ -90,7 +99,7 @@ class Skills:
             self.receptacle, self.placed = aim, self._find_placed()
             if self.placed and self.placed.thing >= 0:
                 self.known_before_put = min(self.known_before_put, self.placed.thing)
-            place = self.put_place
+            place = self.put_place if self.placed else self.landing_area
             self.put_down.append(PutDown(self.held, place, self.known_before_put))
             if self._cargo:
                 self.put_down.append(PutDown(self._cargo, place._replace(radius=place.radius + 0.15), 0))

@@ -8,6 +8,7 @@ from homebody.agents.modular.approach.aims import Aim, Want, aim_at
 from homebody.agents.modular.approach.targets import (
     PATCH_KEYS,
     PLACE_KEY,
+    is_too_small,
     needs_good_view,
     safe_reach,
     targets_of,
@@ -122,11 +123,16 @@ class StanceApproach:
             return False
         if not self._map.error:
             return True
+        if is_too_small(thing) and not want.leniency:
+            return False
         framed = CLASSES[thing["cls"]] in CONTAINERS or not sighting["cut"]
         small = np.linalg.norm(sighting["half"]) < 0.55 * np.linalg.norm(thing["half"])
         if framed and small and CLASSES[thing["cls"]] in FIXED and want.misses[number] < 5:
             return False  # Something smaller beside it has been given its name.
-        return bool(thing["support"] >= (0.5 * SURE if want.within else SURE) or want.misses[number] > 2)
+        if thing["support"] >= (0.5 * SURE if want.within else SURE):
+            return self._map.things.share(number) > 1.3 * want.least_share
+        # A portable thing can still be checked in the hand.
+        return want.misses[number] > 2 and (want.leniency > 0 or CLASSES[thing["cls"]] not in FIXED)
 
     def _is_wanted_surface(self, want: Want, detection: int, chosen: int) -> bool:
         """By the votes of all the views of what the detection covers."""
@@ -145,7 +151,7 @@ class StanceApproach:
         label = self._map.sightings["cls"][detection]
         if CLASSES[label] not in want.classes and surfaces.votes[patches, label].sum() > 0.5 * support.sum():
             return False  # No slip of the detector: a shelf set into a desk, say.
-        if want.misses[chosen] > 2 or want.verb is Verb.STOW:
+        if (want.misses[chosen] > 2 and (want.leniency or share > 0.6)) or want.verb is Verb.STOW:
             return bool(support.max() > 0.9)
         if (
             surfaces.votes[patches[:, None], indices(SPREAD - want.classes)].sum(axis=0).max()
@@ -185,7 +191,8 @@ class StanceApproach:
         support = surfaces.votes[:, indices(want.classes)].sum(axis=1)
         sure = (support >= SURE) & (support > 1.7 * want.least_share * surfaces.patches["views"])
         samples: Mask = sure[surfaces.under(cloud.points.reshape(-1, 3))].reshape(cloud.kinds.shape)
-        samples &= np.append(True, flags(SPREAD)[self._map.sightings["cls"]])[cloud.labels]
+        misnamed = flags(SPREAD)[self._map.sightings["cls"]] & (want.leniency > 0)
+        samples &= np.append(True, misnamed)[cloud.labels]
         samples &= np.abs(cloud.points[..., 1] - target["centre"][1]) < 0.08
         return samples
 

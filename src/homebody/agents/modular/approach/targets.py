@@ -38,6 +38,11 @@ def needs_good_view(want: Want, cls: str) -> bool:
     )
 
 
+def is_too_small(thing: np.void) -> bool:
+    """Among many cabinets, one is bound to be called a fridge several times."""
+    return bool(CLASSES[thing["cls"]] == "Fridge" and thing["half"][1] < 0.45)
+
+
 def targets_of(want: Want, robot: Robot) -> Records:
     targets = _objects(want, robot)
     if spread := want.classes & SPREAD:
@@ -63,6 +68,7 @@ def _objects(want: Want, robot: Robot) -> Records:
         penalty: float = (
             15 * failures + 2 * misses + 3 * max(SURE - thing["support"], 0) * bool(robot.map.error)
         )
+        penalty += 25 * bool(robot.map.error and is_too_small(thing))
         penalty += 40 * max(0.8 - things.share(number), 0)
         if want.within:
             penalty += 20 * math.dist(centre, want.within.centre)

@@ -27,7 +27,7 @@ _ANYWHERE = 0.001
 _HIGHEST = 2.0
 _SMALL_ROOM = 120.0
 """Its lattice points, by weight. In a larger room each counts the same, as more is left to find there."""
-_STALE_HALF_LIFE = 8
+_STALE_HALF_LIFE, _PATIENT_HALF_LIFE = 8, 22
 _BEYOND = 6
 """Cells by which the room may extend past what has been seen."""
 
@@ -50,7 +50,7 @@ class Chances:
     def __init__(self, robot: Robot) -> None:
         self._robot, self._map = robot, robot.map
         self._survey: tuple[int, Survey] | None = None
-        self._area, self._stale_steps = 0.0, 0
+        self._area, self._stale_steps, self._search_steps = 0.0, 0, 0
 
     def note_search_step(self) -> None:
         """Search that maps nothing new shows that the space still unseen lies beyond a gap in the walls."""
@@ -58,6 +58,14 @@ class Chances:
         if area > 1.02 * self._area:
             self._area, self._stale_steps = area, 0
         self._stale_steps += 1
+        self._search_steps += 1
+
+    @property
+    def patience(self) -> float:
+        """Falls from 1 as the search goes on, and more slowly with a detector that makes mistakes."""
+        return float(
+            0.5 ** (self._search_steps / (_PATIENT_HALF_LIFE if self._map.error else _STALE_HALF_LIFE))
+        )
 
     @property
     def survey(self) -> Survey:

@@ -15,6 +15,7 @@ from homebody.core.arrays import Doubles
 from homebody.core.camera import Pose
 from homebody.core.classes import FIXED
 
+_BASINS = frozenset({"BathtubBasin", "SinkBasin"})
 _REPLAN_EVERY = 5
 _OPENING_STEPS = 5
 _DISAPPOINTMENT = 0.6
@@ -67,6 +68,8 @@ class PriorSearch:
             self._daring = Daring(min(self._daring + 1, Daring.CLIMB))
         elif want.leniency > 1:
             self._daring = max(self._daring, Daring.SQUEEZE)
+        if want.classes <= _BASINS:
+            return self._unvisited_tap()
         containers, things = chances.survey.containers, robot.map.things.all
         if want.classes <= FIXED or robot.odometry.spare_failures < 2 or not len(containers):
             return -1
@@ -74,6 +77,17 @@ class PriorSearch:
         costs = robot.routes.cost_near(things["centre"][containers], 1.0) + _OPENING_STEPS + OVERHEAD
         rates = chances.in_containers(places) / costs * flags(allowed)[things["cls"][containers]]
         return int(containers[rates.argmax()]) if rates.max() > rate else -1
+
+    def _unvisited_tap(self) -> int:
+        """A basin shows only from close by, but its tap from across the room."""
+        things = self._robot.map.things
+        taps = things.plausible(frozenset({"Faucet"}))
+        taps = taps[(things.all["searched"][taps] == 0) & (things.all["support"][taps] > 1.5)]
+        return (
+            int(taps[self._robot.routes.cost_near(things.all["centre"][taps], 1.0).argmin()])
+            if len(taps)
+            else -1
+        )
 
     def _discount(self, points: Doubles) -> None:
         """What this view was chosen for and did not show is hidden by something that the map lacks."""
