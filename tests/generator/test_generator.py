@@ -234,7 +234,7 @@ def test_the_kind_of_room_suits_the_task(task, kind):
         ([Task(TaskType.PLACE, "Mug", "Bed", sliced=True)], "'Mug' cannot be the object"),
         ([Task(TaskType.EXAMINE, "Mug")], "cannot be the lamp"),
         ([Task(TaskType.PLACE, "Apple", "StoveBurner")], "takes only"),
-        ([Task(TaskType.PLACE, "Laptop", "Cup")], "fits"),
+        ([Task(TaskType.PLACE, "Laptop", "Cup")], "did not fit"),
         ([Task(TaskType.PLACE, "Mug", "Bed")] * 21, "at most 20"),
     ],
 )
