@@ -1,6 +1,5 @@
 """What the boxes leave out: the real outline of L- and U-shaped things, counter bases and stove bodies."""
 
-import copy
 from collections.abc import Sequence
 
 import numpy as np
@@ -70,7 +69,7 @@ def carve_counters(drafts: Sequence[Draft], floor: Doubles, resting: Sequence[Po
             point for point in on_top if -0.25 < point[1] - bounds.y1 < 0.15 and point != counter.box.center
         ]
         signs = [point for point in signs if bounds._replace(y0=-1, y1=3).contains(point)]
-        plan.take(_between_runs(bounds, _supported(copy.deepcopy(plan), signs), signs))
+        plan.take(_between_runs(bounds, _supported(plan, signs), signs))
         counter.footprint = _supported(plan, signs)
 
 

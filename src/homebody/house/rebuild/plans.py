@@ -35,9 +35,10 @@ class Plan:
     def rectangles(self, narrowest: float) -> Iterator[Rectangle]:
         """Free rectangles that do not overlap, largest first."""
         (dx, dz), x, z = self._step, self._area.x0, self._area.z0
-        while (found := _largest(self._free, round(narrowest / GRAIN)))[2]:
+        free = self._free.copy()
+        while (found := _largest(free, round(narrowest / GRAIN)))[2]:
             i0, j0, i1, j1 = found
-            self._free[i0:i1, j0:j1] = False
+            free[i0:i1, j0:j1] = False
             yield x + i0 * dx, z + j0 * dz, x + i1 * dx, z + j1 * dz
 
 
