@@ -1,0 +1,1 @@
+"""Which region does this sentence mean."""

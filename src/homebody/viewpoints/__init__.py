@@ -1,0 +1,1 @@
+"""The panorama-graph simulator: buildings, candidates and views."""
