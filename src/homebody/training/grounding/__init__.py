@@ -1,0 +1,1 @@
+"""Recipes for the models that tell which region a sentence means."""
