@@ -13,7 +13,7 @@ app = typer.Typer(help="Import benchmarks into the local store (HOMEBODY_HOME)."
 
 @app.command()
 def add(
-    name: Annotated[Literal["alfred"], typer.Argument(help="The data set.")],
+    name: Annotated[Literal["alfred", "r2r"], typer.Argument(help="The data set.")],
     sources: Annotated[
         list[Path] | None,
         typer.Option(
@@ -25,7 +25,12 @@ def add(
 ) -> None:
     """Import a data set, in place of any earlier import of it."""
     from homebody.data.alfred.importer import import_alfred
+    from homebody.data.r2r.importer import import_r2r
 
+    if name == "r2r":
+        with progress_bars() as progress:
+            typer.echo(import_r2r(sources or [], progress).summary())
+        return
     with progress_bars() as progress:
         store = import_alfred(sources or [], progress)
     _describe(store)

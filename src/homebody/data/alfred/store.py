@@ -1,26 +1,21 @@
-"""The imported benchmark: one SQLite file of compressed MessagePack records, never changed in place."""
+"""The imported benchmark."""
 
 import sqlite3
-import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
-
-import msgspec
+from typing import NamedTuple
 
 from homebody.core.episodes import Episode
 from homebody.core.errors import HomebodyError
-from homebody.core.files import atomic_path, sole_writer
 from homebody.core.surveys import Survey
 from homebody.data.alfred.splits import HELD_OUT, OFFICIAL_TRAJECTORIES, SPLITS, is_held_out
 from homebody.data.alfred.trajectories import Trajectory
+from homebody.data.database import Database, encode, new_database
 from homebody.data.home import home
 
 VERSION = 1
-_SCHEMA = f"""
-    PRAGMA user_version = {VERSION};
-    PRAGMA journal_mode = OFF;
+_SCHEMA = """
     CREATE TABLE trajectories (
         id TEXT PRIMARY KEY, split TEXT, task_type TEXT, room TEXT, annotations INTEGER, record BLOB
     );
@@ -28,8 +23,6 @@ _SCHEMA = f"""
     CREATE TABLE surveys (room TEXT PRIMARY KEY, record BLOB);
 """
 _REMEDY = "run `homebody data add alfred`"
-
-Record = TypeVar("Record")
 
 
 def store_path() -> Path:
@@ -51,14 +44,9 @@ class SplitSummary(NamedTuple):
         return self.trajectories < self.official_trajectories
 
 
-class AlfredStore:
-    """Holds no open file between calls, so it may be shared by threads and sent to other processes."""
-
+class AlfredStore(Database):
     def __init__(self, path: Path) -> None:
-        self.path = path.absolute()
-        [(version,)] = self._query("PRAGMA user_version")
-        if version != VERSION:
-            raise HomebodyError(f"{path} has format {version}, and this Homebody reads {VERSION}: {_REMEDY}.")
+        super().__init__(path, VERSION, _REMEDY)
 
     @classmethod
     def open(cls) -> "AlfredStore":
@@ -127,56 +115,25 @@ class AlfredStore:
             f"Unknown task id {task_id!r}: an episode is named like trial_T20190908_073839_704604/0."
         )
 
-    def _query(self, statement: str, *values: str) -> list[Any]:
-        address = f"{self.path.as_uri()}?immutable=1&mode=ro"
-        with self._checked(), closing(sqlite3.connect(address, uri=True)) as database:
-            return database.execute(statement, values).fetchall()
-
-    def _decode(self, record: bytes, kind: type[Record]) -> Record:
-        with self._checked():
-            return msgspec.msgpack.decode(zlib.decompress(record), type=kind)
-
-    @contextmanager
-    def _checked(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, zlib.error, msgspec.DecodeError) as error:
-            raise HomebodyError(f"Cannot read {self.path} ({error}): {_REMEDY} again.") from error
-
 
 class StoreWriter:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        database.executescript(_SCHEMA)
 
     def add_trajectory(self, split: str, trajectory: Trajectory) -> bool:
         """False if its task id is there already, as when a release holds both its JSON and its full copy."""
         episode = trajectory.episode
         task_type = episode.task.type if episode.task else ""
-        row = episode.id, split, task_type, episode.room, len(trajectory.instructions), _encode(trajectory)
+        row = episode.id, split, task_type, episode.room, len(trajectory.instructions), encode(trajectory)
         cursor = self._database.execute("INSERT OR IGNORE INTO trajectories VALUES (?, ?, ?, ?, ?, ?)", row)
         return cursor.rowcount == 1
 
     def add_survey(self, survey: Survey) -> None:
-        self._database.execute("INSERT INTO surveys VALUES (?, ?)", (survey.name, _encode(survey)))
+        self._database.execute("INSERT INTO surveys VALUES (?, ?)", (survey.name, encode(survey)))
 
 
 @contextmanager
 def new_store(path: Path) -> Iterator[StoreWriter]:
     """Fill a store that replaces the one at `path` only if the block ends well."""
-    try:
-        with (
-            sole_writer(path),
-            atomic_path(path) as draft,
-            closing(sqlite3.connect(draft)) as database,
-            database,
-        ):
-            yield StoreWriter(database)
-    except sqlite3.OperationalError as error:
-        raise HomebodyError(
-            f"Cannot write {path} ({error}): free some space, or set HOMEBODY_HOME."
-        ) from error
-
-
-def _encode(record: Trajectory | Survey) -> bytes:
-    return zlib.compress(msgspec.msgpack.encode(record), level=1)
+    with new_database(path, VERSION, _SCHEMA) as database:
+        yield StoreWriter(database)

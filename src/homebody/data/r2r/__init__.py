@@ -1,0 +1,1 @@
+"""Room-to-Room: routes, navigation graphs, captions and image features."""
