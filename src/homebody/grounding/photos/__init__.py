@@ -1,0 +1,1 @@
+"""Which region of a real photo a sentence means."""

@@ -1,0 +1,57 @@
+"""The files of a pretrained backbone, from Hugging Face's cache or a folder."""
+
+import json
+import mmap
+from pathlib import Path
+
+import numpy as np
+
+from homebody.core.arrays import Floats
+from homebody.core.errors import HomebodyError
+from homebody.core.extras import needing_learn
+
+
+def model_file(model: str, name: str) -> Path:
+    """`model` is a folder or a name on the hub, which is asked only for a file that is not here yet."""
+    if Path(model).is_dir():
+        if not Path(model, name).is_file():
+            raise HomebodyError(f"{model} has no {name}: give a folder with the whole model.")
+        return Path(model, name)
+    with needing_learn("Grounding in photos"):
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    try:
+        cached = try_to_load_from_cache(model, name)
+        return Path(cached if isinstance(cached, str) else hf_hub_download(model, name))
+    except Exception as error:  # The hub and its HTTP client share no narrower class.
+        raise HomebodyError(
+            f"Cannot download {name} of {model} ({type(error).__name__}): check the connection to "
+            "Hugging Face, or give --siglip and --owl folders that hold the models."
+        ) from None
+
+
+class Weights:
+    """The float32 tensors of a safetensors file, mapped and not read.
+
+    The safetensors package would copy them, which takes longer than a sentence does.
+    """
+
+    def __init__(self, model: str) -> None:
+        self.path = model_file(model, "model.safetensors")
+        try:
+            with self.path.open("rb") as file:
+                mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            start = 8 + int.from_bytes(mapped[:8], "little")
+            self._tensors = {
+                name: np.ndarray(entry["shape"], "<f4", mapped, start + entry["data_offsets"][0])
+                for name, entry in json.loads(mapped[8 : min(start, 10**7)]).items()
+                if entry.get("dtype") == "F32"
+            }
+        except (ValueError, TypeError, KeyError, AttributeError):
+            raise HomebodyError(f"{self.path} is damaged: delete it and download it again.") from None
+
+    def __getitem__(self, name: str) -> Floats:
+        if name not in self._tensors:
+            raise HomebodyError(
+                f"{self.path} has no float32 tensor {name}: give the model that the docs name."
+            )
+        return self._tensors[name]
