@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
+from homebody.core.measures import AREA, X, Y
 from homebody.perception.learned.depth import paint_depth, solve_nearness
 from homebody.perception.learned.graph import build_graph
 from homebody.perception.learned.lines import HORIZONS
-from homebody.perception.learned.regions import AREA, MOST_REGIONS, X, Y, find_regions
+from homebody.perception.learned.regions import MOST_REGIONS, find_regions
 from homebody.training.perception.examples import region_example
 
 

@@ -11,7 +11,7 @@ WEIGHTS = Path(__file__).parents[1] / "weights"
 
 class Network:
     def __init__(self, path: Path, metadata: Mapping[str, str], recipe: str) -> None:
-        """`metadata` is what the recipe of this version writes into its ONNX files."""
+        """`metadata` is what the recipe of this version writes into its ONNX files, which may hold more."""
         import onnxruntime  # Slow to import, and many runs do without it.
 
         remedy = f"run `homebody train {recipe}`"
@@ -22,7 +22,8 @@ class Network:
             self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no other base.
             raise HomebodyError(f"Cannot load {path} ({' '.join(str(error).split())}): {remedy}.") from None
-        if self._session.get_modelmeta().custom_metadata_map != metadata:
+        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+        if not metadata.items() <= self.metadata.items():
             raise HomebodyError(f"{path} has another format or other classes than this Homebody: {remedy}.")
 
     def __call__(self, inputs: Mapping[str, Any]) -> list[Any]:

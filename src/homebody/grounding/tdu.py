@@ -70,7 +70,7 @@ class TextEmbedder(nn.Module):
 
     def __init__(self, config: TduConfig, vectors: Tensor) -> None:
         super().__init__()
-        # The pretrained vectors stay fixed, so a piece that training never met keeps its place among the rest.
+        # The vectors stay fixed, so a piece that training never met keeps its place among the rest.
         self.register_buffer("vectors", vectors.clone())
         self.projection = nn.Linear(vectors.shape[1], config.width, bias=False)
         self.positions = nn.Parameter(0.1 * torch.randn(MAX_TOKENS * config.width))

@@ -2,7 +2,7 @@
 
 import logging
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,19 +17,22 @@ def export_onnx(
     path: Path,
     metadata: dict[str, str],
     any_length: bool = False,
+    any_width: Collection[str] = (),
 ) -> None:
     """Write one file for inputs with the example's names and shapes.
 
     `metadata` is for the format's version and the like; onnxruntime gives it back as `custom_metadata_map`.
     With `any_length`, the first axis of each input may differ from the example's, which must be 2 or more.
+    So may the second axis of the inputs named in `any_width`.
     """
+    free = [dict.fromkeys(range(1 + (name in any_width)), torch.export.Dim.DYNAMIC) for name in example]
     with _hushed():
         program = torch.onnx.export(
             model.eval(),
             tuple(example.values()),
             input_names=list(example),
             output_names=list(outputs),
-            dynamic_shapes=[{0: torch.export.Dim.DYNAMIC} for _ in example] if any_length else None,
+            dynamic_shapes=free if any_length else None,
             dynamo=True,
             verbose=False,
         )

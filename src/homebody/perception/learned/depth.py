@@ -10,7 +10,7 @@ from scipy.linalg.lapack import dposv
 from homebody.core.arrays import Doubles, Floats, Ints
 from homebody.core.camera import FRAME_SIZE
 from homebody.core.jit import jit
-from homebody.perception.learned.regions import END, ROW, START, X, Y
+from homebody.core.measures import END, ROW, START, X, Y
 
 LEAST_RATIO = 0.1
 """Of the inverse depth anywhere in a region to that at its centroid, however steep the slope."""

@@ -6,8 +6,7 @@ import numpy as np
 
 from homebody.core.arrays import Floats, Ints
 from homebody.core.jit import jit
-from homebody.perception.learned.lines import vanishing_votes
-from homebody.perception.learned.regions import (
+from homebody.core.measures import (
     AREA,
     BOTTOM,
     COLOUR,
@@ -15,19 +14,17 @@ from homebody.perception.learned.regions import (
     LEFT,
     RIGHT,
     ROW,
-    SAME_TINT,
     START,
     TOP,
     XX,
     XY,
     YY,
-    Regions,
     X,
     Y,
-    connect,
     measure,
-    tint_distances,
 )
+from homebody.perception.learned.lines import vanishing_votes
+from homebody.perception.learned.regions import SAME_TINT, Regions, connect, tint_distances
 
 ABOVE, BELOW, BEFORE, AFTER, FOOT_X, FOOT_Y, FLAT, TINT, BORDER_MEASURES = range(YY + 1, YY + 10)
 """A border's columns, after its length, centroid and covariance, which lie where a region's do.

@@ -7,7 +7,7 @@ import numpy as np
 from homebody.core.arrays import Floats, Ints
 from homebody.core.camera import FRAME_SIZE, HIGHEST_LOOK, LOOK_STEP, LOWEST_LOOK, focal_length
 from homebody.core.jit import jit
-from homebody.perception.learned.regions import RED, ROW, START
+from homebody.core.measures import RED, ROW, START
 
 HORIZONS = tuple(range(HIGHEST_LOOK, LOWEST_LOOK + 1, LOOK_STEP))
 MIDDLE, FOCAL = FRAME_SIZE / 2, focal_length(FRAME_SIZE)

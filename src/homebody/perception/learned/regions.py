@@ -6,12 +6,7 @@ import numpy as np
 
 from homebody.core.arrays import Colour, Floats, Ints
 from homebody.core.jit import jit
-
-ROW, START, END, RED = range(4)
-"""The columns of a run. Its end is exclusive, and green and blue follow red."""
-AREA, X, Y, XX, XY, YY, LEFT, TOP, RIGHT, BOTTOM, TOP_WIDTH, BOTTOM_WIDTH, CONTRAST, COLOUR = range(14)
-MEASURES = COLOUR + 3
-"""The columns of `measure`, in pixels: centroid, covariance, box, and the mean colour's three channels."""
+from homebody.core.measures import COLOUR, END, RED, ROW, START, measure
 
 MOST_RUNS = 14_000
 MOST_REGIONS = 256
@@ -175,39 +170,3 @@ def connect(count: int, pairs: Ints) -> Ints:
     for pair in range(len(pairs)):
         _unite(parents, pairs[pair, 0], pairs[pair, 1])
     return _numbered(parents)
-
-
-@jit
-def measure(runs: Ints, owners: Ints) -> Floats:
-    """A row of MEASURES for each owner. Runs whose owner is negative are left out."""
-    sums = np.zeros((owners.max() + 1, MEASURES))
-    for run in range(len(runs)):
-        if owners[run] < 0:
-            continue
-        row, start, end = runs[run, ROW], runs[run, START], runs[run, END]
-        out, length, x, y = sums[owners[run]], end - start, (start + end) / 2, row + 0.5
-        if not out[AREA]:
-            out[LEFT], out[TOP] = start, row
-        if out[BOTTOM] <= row:
-            out[BOTTOM], out[BOTTOM_WIDTH] = row + 1, 0
-        out[LEFT], out[RIGHT] = min(out[LEFT], start), max(out[RIGHT], end)
-        out[TOP_WIDTH] += length * (row == out[TOP])
-        out[BOTTOM_WIDTH] += length
-        out[AREA] += length
-        out[X] += length * x
-        out[Y] += length * y
-        out[XX] += length * (x * x + length * length / 12)
-        out[XY] += length * x * y
-        out[YY] += length * (y * y + 1 / 12)
-        out[CONTRAST] += length * float(runs[run, RED] + runs[run, RED + 1] + runs[run, RED + 2]) ** 2
-        for channel in range(3):
-            out[COLOUR + channel] += length * runs[run, RED + channel]
-    for out in sums:
-        for column in (X, Y, XX, XY, YY, CONTRAST, COLOUR, COLOUR + 1, COLOUR + 2):
-            out[column] /= out[AREA]
-        out[XX] -= out[X] ** 2
-        out[XY] -= out[X] * out[Y]
-        out[YY] -= out[Y] ** 2
-        brightness = out[COLOUR] + out[COLOUR + 1] + out[COLOUR + 2]
-        out[CONTRAST] = np.sqrt(max(out[CONTRAST] - brightness**2, 0.0)) / (brightness + 1)
-    return sums.astype(np.float32)

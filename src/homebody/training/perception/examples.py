@@ -10,12 +10,13 @@ from homebody.core.arrays import Colour, Doubles, Floats, Ints, Labels
 from homebody.core.camera import EYE_HEIGHT, FRAME_SIZE
 from homebody.core.classes import CLASS_INDEX, CLASSES, PICKUPABLE
 from homebody.core.jit import jit
+from homebody.core.measures import AREA, END, ROW, START, XX, XY, YY, X, Y
 from homebody.core.weights import Network
 from homebody.perception.learned.candidates import Candidates, describe
 from homebody.perception.learned.detector import analyse
 from homebody.perception.learned.graph import Graph, build_graph
 from homebody.perception.learned.lines import FOCAL, HORIZONS, MIDDLE
-from homebody.perception.learned.regions import AREA, END, ROW, START, XX, XY, YY, X, Y, find_regions
+from homebody.perception.learned.regions import find_regions
 from homebody.perception.quality import IN_HAND
 from homebody.perception.view import View, resized
 

@@ -4,16 +4,13 @@ import torch
 from torch import Tensor
 
 from homebody.core.camera import EYE_HEIGHT, FRAME_SIZE
-from homebody.perception.learned.graph import ABOVE, FLAT, FOOT_X, FOOT_Y, TINT
-from homebody.perception.learned.lines import FOCAL, MIDDLE
-from homebody.perception.learned.regions import (
+from homebody.core.measures import (
     AREA,
     BOTTOM,
     COLOUR,
     CONTRAST,
     LEFT,
     RIGHT,
-    SAME_TINT,
     TOP,
     TOP_WIDTH,
     XX,
@@ -22,6 +19,9 @@ from homebody.perception.learned.regions import (
     X,
     Y,
 )
+from homebody.perception.learned.graph import ABOVE, FLAT, FOOT_X, FOOT_Y, TINT
+from homebody.perception.learned.lines import FOCAL, MIDDLE
+from homebody.perception.learned.regions import SAME_TINT
 
 SHAPE_FEATURES, MEMBER_FEATURES, BORDER_FEATURES, SIGHT_FEATURES = 27, 6, 36, 14
 SHALLOWEST = 0.12

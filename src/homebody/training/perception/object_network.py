@@ -4,8 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from homebody.core.camera import EYE_HEIGHT
-from homebody.perception.learned.candidates import CROP
-from homebody.perception.learned.regions import AREA, Y
+from homebody.core.measures import AREA, CROP, Y
 from homebody.training.perception import features as f
 from homebody.training.perception.examples import NOTHING
 from homebody.training.perception.features import columns

@@ -11,10 +11,10 @@ from torch.nn import functional
 
 from homebody.core.arrays import Doubles
 from homebody.core.errors import HomebodyError
+from homebody.core.measures import AREA
 from homebody.core.weights import Network
 from homebody.perception.learned.candidates import Candidates
 from homebody.perception.learned.networks import METADATA, OBJECTS
-from homebody.perception.learned.regions import AREA
 from homebody.perception.view import View
 from homebody.training.cards import Card
 from homebody.training.export import export_onnx

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from homebody.core.measures import AREA, X, Y
 from homebody.perception.learned.depth import LEAST_RATIO
 from homebody.perception.learned.graph import ABOVE, AFTER, BEFORE, BELOW, BORDER_MEASURES, FOOT_X
 from homebody.perception.learned.lines import FOCAL, HORIZONS
-from homebody.perception.learned.regions import AREA, X, Y
 from homebody.training.perception import features as f
 from homebody.training.perception.examples import NOTHING
 from homebody.training.perception.features import columns

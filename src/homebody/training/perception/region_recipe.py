@@ -9,10 +9,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from homebody.core.measures import AREA, XX, XY, YY
 from homebody.perception.learned.graph import Graph
 from homebody.perception.learned.layout import Reading
 from homebody.perception.learned.networks import METADATA, REGIONS
-from homebody.perception.learned.regions import AREA, XX, XY, YY
 from homebody.training.cards import Card
 from homebody.training.export import export_onnx
 from homebody.training.loop import Batch, Indices, Recipe
