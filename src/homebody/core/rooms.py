@@ -50,6 +50,8 @@ class Model(Struct, frozen=True):
     """From an item's position to the centre of the box."""
     posture: Point = (0.0, 0.0, 0.0)
     """The rotation that takes the class's shape to the item's own frame."""
+    colour: Point | None = None
+    """Red, green and blue from 0 to 1, in place of the main colour that its material would get."""
 
 
 class Room(Struct, frozen=True):

@@ -25,6 +25,8 @@ class Task(Struct, frozen=True):
     movable: str = ""
     lamp: str = ""
     sliced: bool = False
+    instance: str = ""
+    """The id of the only object that will do, if there is one. It is for judges: agents never get it."""
 
 
 class Instruction(Struct, frozen=True):

@@ -11,13 +11,19 @@ def pickupables_matching(world: World, name: str) -> list[Thing]:
     return [thing for thing in world.portables if name in thing.id and not thing.gone]
 
 
+def objects_for(task: Task, world: World) -> list[Thing]:
+    """The things that will do as the task's object. A slice's id begins with that of the whole food."""
+    matching = pickupables_matching(world, task.object + "Sliced" * task.sliced)
+    return [thing for thing in matching if thing.id.startswith(task.instance)]
+
+
 def receptacles_matching(world: World, name: str) -> list[Thing]:
     return [thing for thing in world.things if name in thing.id and thing.cls in RECEPTACLES]
 
 
 def conditions(task: Task, world: World) -> tuple[int, int]:
     """How many of the task's conditions hold now, and how many it has."""
-    objects = pickupables_matching(world, task.object + "Sliced" * task.sliced)
+    objects = objects_for(task, world)
     points = _points(task, world, objects)
     if task.sliced:
         points += [len(objects) > count for count in range(2 if task.type is TaskType.PLACE_TWO else 1)]

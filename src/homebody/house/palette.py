@@ -3,7 +3,10 @@
 import colorsys
 import hashlib
 from functools import lru_cache
+from random import Random
 from typing import TypeAlias
+
+from homebody.core.ids import Point
 
 Colours: TypeAlias = tuple[float, ...]
 """Red, green and blue of the main colour, then of the accent, from 0 to 1."""
@@ -22,6 +25,20 @@ _MATERIALS = {  # The ranges of hue, saturation and value.
     "sky": ((0.5, 0.62), (0.1, 0.35), (0.88, 1.0)),
     "plaster": ((0.0, 1.0), (0.03, 0.22), (0.78, 0.96)),
 }
+_NAMED = {
+    "red": ((-0.015, 0.015), (0.7, 0.9), (0.65, 0.92)),
+    "orange": ((0.065, 0.09), (0.75, 0.95), (0.88, 1.0)),
+    "yellow": ((0.14, 0.165), (0.6, 0.9), (0.85, 0.98)),
+    "green": ((0.27, 0.4), (0.55, 0.85), (0.5, 0.82)),
+    "blue": ((0.57, 0.65), (0.55, 0.85), (0.6, 0.92)),
+    "purple": ((0.745, 0.79), (0.5, 0.8), (0.5, 0.8)),
+    "pink": ((0.89, 0.94), (0.3, 0.5), (0.9, 1.0)),
+    "brown": ((0.06, 0.085), (0.55, 0.75), (0.35, 0.5)),
+    "black": ((0.0, 1.0), (0.0, 0.15), (0.08, 0.17)),
+    "grey": ((0.0, 1.0), (0.0, 0.05), (0.45, 0.6)),
+    "white": ((0.0, 1.0), (0.0, 0.04), (0.94, 1.0)),
+}
+"""The same ranges for the colours that have a name, with gaps where people would disagree."""
 
 
 @lru_cache(maxsize=8192)
@@ -35,6 +52,21 @@ def colours(materials: str, seed: str) -> Colours:
         )
         channels += colorsys.hsv_to_rgb(hue % 1, saturation, value)
     return tuple(channels)
+
+
+def draw_colour(rng: Random, name: str) -> Point:
+    hue, saturation, value = (rng.uniform(low, high) for low, high in _NAMED[name])
+    return colorsys.hsv_to_rgb(hue % 1, saturation, value)
+
+
+def name_of_colour(colour: Colours) -> str:
+    """Of the main colour; empty unless it is plainly one of those with a name."""
+    hue, *rest = colorsys.rgb_to_hsv(*colour[:3])
+    for name, ((first, last), *ranges) in _NAMED.items():
+        within = (low - 1e-6 <= value <= high + 1e-6 for value, (low, high) in zip(rest, ranges, strict=True))
+        if (hue - first + 1e-6) % 1 <= last - first + 2e-6 and all(within):
+            return name
+    return ""
 
 
 def shaded(base: Colours, brightness: float) -> Colours:

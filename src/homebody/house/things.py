@@ -55,11 +55,13 @@ def portable(room: Room, item: Item, number: int) -> Thing:
     center = add(item.position, rotate(axes, model.offset))
     if any(model.posture):
         axes = compose(axes, rotation(model.posture))
+    # Things with a given colour share their accent, so that they differ in nothing but what was given.
+    paint = colours(shape.materials, f"{room.name} {item.cls} {'' if model.colour else item.model}")
     return Thing(
         number,
         object_id(item.cls, item.position),
         item.cls,
         Box(center, axes, model.size),
-        colours=colours(shape.materials, f"{room.name} {item.cls} {item.model}"),
+        colours=(*model.colour, *paint[3:]) if model.colour else paint,
         is_open=bool(shape.shut),
     )

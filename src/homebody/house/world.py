@@ -1,13 +1,14 @@
 """ALFRED's rules: what each action needs, and what it changes."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
 from homebody.core.actions import INTERACTIONS, Action, Failure
-from homebody.core.arrays import Mask
+from homebody.core.arrays import Doubles, Mask
 from homebody.core.camera import FRAME_SIZE, HIGHEST_LOOK, LOWEST_LOOK, Pose
 from homebody.core.classes import KNIVES, OPENABLE, PIECES_OF, RECEPTACLES, TOGGLEABLE
 from homebody.core.episodes import Episode, Item
@@ -64,8 +65,17 @@ class World(Stage):
             return self._set_open(target, action is Action.OpenObject)
         return self._switch(target, action is Action.ToggleObjectOn)
 
-    def spawn(self, item: Item, receptacle: Thing, rng: np.random.Generator) -> Item | None:
-        """Add an item at a random free place of a fixture, and return it as an episode would list it."""
+    def spawn(
+        self,
+        item: Item,
+        receptacle: Thing,
+        rng: np.random.Generator,
+        where: Callable[[Doubles], Mask] | None = None,
+    ) -> Item | None:
+        """Add an item at a random free place of a fixture, and return it as an episode would list it.
+
+        `where` is given the x, y and z of the item's centre for each such place, and says which will do.
+        """
         thing = portable(self.scene.room, item, len(self.things))
         if receptacle.cls in HOLDERS:
             if item.cls not in HOLDERS[receptacle.cls] or self.contents(receptacle):
@@ -73,6 +83,8 @@ class World(Stage):
             box = on_holder(thing, receptacle)
         else:
             spots = self._spots(thing, receptacle, 90 * int(rng.integers(4)), squeeze=1.0)
+            if where:
+                spots.places = spots.places[where(spots.places[:, :3])]
             if not len(spots.places):
                 return None
             box = spots.box(int(rng.integers(len(spots.places))))

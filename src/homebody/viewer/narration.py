@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from homebody.agents.language.names import NAMED, name_of
+from homebody.agents.language.names import name_of
 from homebody.agents.language.wording import preposition
 from homebody.core.actions import MOTIONS, Action
 from homebody.core.camera import CELL
-from homebody.core.classes import WHOLE_OF, in_words
+from homebody.core.classes import WHOLE_OF
 from homebody.core.ids import class_of
 from homebody.evaluation.records import Step
 
@@ -37,7 +37,7 @@ def caption(step: Step) -> str:
 def _name(cls: str) -> str:
     if cls in WHOLE_OF:
         return f"slice of {name_of(WHOLE_OF[cls])}"
-    return name_of(cls) if cls in NAMED else in_words(cls) or "thing"
+    return name_of(cls) or "thing"
 
 
 class Narrator:

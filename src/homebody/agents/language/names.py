@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
+from homebody.core.classes import in_words
+
 # The first name of a class is the one that Homebody itself uses.
 _NAMES = {
     "AlarmClock": "alarm clock, clock, alarm",
@@ -121,7 +123,6 @@ _SHARED = {
     "towel": "HandTowel Towel",
     "holder": "ToiletPaperHanger HandTowelHolder TowelHolder",
 }
-NAMED = frozenset(_NAMES)
 _IRREGULAR = {"knife": "knives", "shelf": "shelves", "loaf": "loaves"}
 
 
@@ -132,7 +133,7 @@ class Name(NamedTuple):
 
 
 def name_of(cls: str) -> str:
-    return _NAMES[cls].partition(",")[0]
+    return _NAMES[cls].partition(",")[0] if cls in _NAMES else in_words(cls)
 
 
 def plural_of(name: str) -> str:

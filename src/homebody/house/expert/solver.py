@@ -8,7 +8,7 @@ from homebody.core.classes import KNIVES, MOVABLE_RECEPTACLES
 from homebody.core.tasks import Task, TaskType
 from homebody.house.expert.rehearsal import Standards
 from homebody.house.expert.skills import Skills
-from homebody.house.goals import conditions, pickupables_matching, receptacles_matching
+from homebody.house.goals import conditions, objects_for, pickupables_matching, receptacles_matching
 from homebody.house.things import Thing
 from homebody.house.world import World
 
@@ -65,7 +65,7 @@ class Solver(Skills):
     def _slice_enough(self) -> bool:
         wanted = 2 if self._task.type is TaskType.PLACE_TWO else 1
         while len(self._objects()) < wanted:
-            foods = sorted(self.of_class(self._task.object), key=self.effort)
+            foods = sorted(self._wholes(), key=self.effort)
             knives = sorted(self.of_class(*KNIVES), key=self.effort)
             if not any(self.attempt(partial(self.slice, *pair)) for pair in product(foods, knives)):
                 return False
@@ -107,7 +107,7 @@ class Solver(Skills):
 
     def _clutter(self) -> list[Thing]:
         """What may take up the room that the task needs, or hide its object."""
-        objects = self._objects() or self.of_class(self._task.object)
+        objects = self._objects() or self._wholes()
         carriers = self._carriers()
         holders = [thing.parent for thing in objects + carriers if thing.parent]
         places = self._places()[:1] if self._task.receptacle else []
@@ -129,8 +129,13 @@ class Solver(Skills):
         return self.of_class(_APPLIANCES.get(self._task.type, ""))
 
     def _objects(self) -> list[Thing]:
-        name = self._task.object + "Sliced" * self._task.sliced
-        return self._ranked(name, pickupables_matching(self.world, name))
+        task = self._task
+        return self._ranked(task.object + "Sliced" * task.sliced, objects_for(task, self.world))
+
+    def _wholes(self) -> list[Thing]:
+        return [
+            thing for thing in self.of_class(self._task.object) if thing.id.startswith(self._task.instance)
+        ]
 
     def _carriers(self) -> list[Thing]:
         name = self._task.movable

@@ -14,6 +14,7 @@ from homebody.core.classes import (
     RECEPTACLES,
     in_words,
 )
+from homebody.core.descriptions import Description
 from homebody.core.errors import HomebodyError
 from homebody.core.rooms import RoomKind
 from homebody.core.tasks import Task, TaskType
@@ -106,6 +107,10 @@ def needed_fixtures(tasks: Sequence[Task]) -> set[str]:
     return named & FIXED
 
 
+def named_fixtures(descriptions: Sequence[Description]) -> set[str]:
+    return {cls for each in descriptions for cls in (*each.beside[:1], *each.on[:1])} & FIXED
+
+
 def needed_things(tasks: Sequence[Task]) -> Counter[str]:
     """The fewest of each portable class with which all the tasks can be done."""
     needed: Counter[str] = Counter()
@@ -117,11 +122,12 @@ def needed_things(tasks: Sequence[Task]) -> Counter[str]:
     return needed
 
 
-def best_kind(rng: Random, tasks: Sequence[Task]) -> RoomKind:
+def best_kind(rng: Random, tasks: Sequence[Task], descriptions: Sequence[Description] = ()) -> RoomKind:
     """The kind of room most likely to hold what the tasks need. Furniture counts double."""
 
     def fit(kind: RoomKind) -> tuple[int, float]:
-        furniture = sum(usual_fixtures(kind).get(cls, 0) for cls in needed_fixtures(tasks))
+        fixtures = needed_fixtures(tasks) | named_fixtures(descriptions)
+        furniture = sum(usual_fixtures(kind).get(cls, 0) for cls in fixtures)
         return 2 * furniture + sum(belongings(kind).get(cls, 0) for cls in needed_things(tasks)), rng.random()
 
     return max(RoomKind, key=fit)

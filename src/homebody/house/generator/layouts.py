@@ -40,6 +40,7 @@ _PIECES: dict[str, Callable[[Random], Piece]] = {
     "Sofa": furniture.sofa_corner,
     "StoveBurner": lambda rng: kitchenette(rng, "Stove"),
     "TVStand": furniture.television,
+    "Television": furniture.television,
     "Toaster": lambda rng: kitchenette(rng, "Toaster"),
     "Toilet": built_ins.toilet,
     "ToiletPaperHanger": built_ins.toilet,

@@ -1,7 +1,8 @@
 """Everyday names for the classes. No name could also mean another class."""
 
-import re
 from random import Random
+
+from homebody.core.classes import in_words
 
 _SYNONYMS = {
     "AlarmClock": "alarm clock, clock",
@@ -28,6 +29,7 @@ _SYNONYMS = {
     "GarbageCan": "garbage can, trash can, bin, waste basket",
     "Glassbottle": "glass bottle",
     "HandTowelHolder": "hand towel holder, towel ring",
+    "HousePlant": "plant, house plant, potted plant",
     "KeyChain": "keychain, set of keys, key ring",
     "Knife": "knife, kitchen knife, sharp knife",
     "Laptop": "laptop, laptop computer",
@@ -45,6 +47,7 @@ _SYNONYMS = {
     "Sofa": "sofa, couch",
     "Statue": "statue, figurine, sculpture",
     "StoveBurner": "stove, burner",
+    "Television": "television, TV",
     "TennisRacket": "tennis racket, racket",
     "TissueBox": "tissue box, box of tissues",
     "ToiletPaper": "roll of toilet paper, toilet paper roll, toilet roll",
@@ -62,7 +65,7 @@ _IRREGULAR = {"knife": "knives", "loaf": "loaves", "shelf": "shelves", "lettuce"
 
 
 def names_of(cls: str) -> list[str]:
-    return _SYNONYMS.get(cls, re.sub(r"(?<=.)([A-Z])", r" \1", cls).lower()).split(", ")
+    return _SYNONYMS.get(cls, in_words(cls)).split(", ")
 
 
 def draw_slice_name(rng: Random, whole: str) -> str:

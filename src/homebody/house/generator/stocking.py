@@ -50,16 +50,20 @@ class Stockist:
         self._needed = needed_things(tasks) + Counter(spare)
         self._receptacles = [thing for thing in world.things if thing.cls in RECEPTACLES - PORTABLE]
 
-    def stock(self) -> tuple[Item, ...] | None:
-        """None if the room has no place for something that the tasks need."""
-        rng, items = self._rng, []
-        for cls in self._needed.elements():
+    def stock(self, arranged: Sequence[Item] = ()) -> tuple[Item, ...] | None:
+        """None if the room has no place for something that the tasks need.
+
+        `arranged` are in the world already, and get no more of their classes than the tasks need.
+        """
+        rng, items = self._rng, list(arranged)
+        present = Counter(item.cls for item in arranged)
+        for cls in (self._needed - present).elements():
             item = self._place(cls, PLACES[cls]) or self._place(cls, (*TABLES, *sorted(CONTAINERS), FLOOR))
             if item is None:
                 return None
             items.append(item)
         for cls, tenths in belongings(self._world.scene.room.kind).items():
-            if rng.randrange(10) < tenths:
+            if rng.randrange(10) < tenths and cls not in present:
                 copies = 1 if cls in _ONE_OF_A_KIND.split() else rng.choice(_COPIES)
                 items += filter(
                     None, (self._place(cls, PLACES[cls]) for _ in range(copies - self._needed[cls]))

@@ -4,10 +4,12 @@ from random import Random
 
 from homebody.core.actions import Action
 from homebody.core.classes import CONTAINERS, WHOLE_OF
+from homebody.core.descriptions import Description
 from homebody.core.episodes import Demonstration, Subgoal, SubgoalKind
 from homebody.core.ids import class_of
 from homebody.core.tasks import Instruction, Task, TaskType
 from homebody.house.generator.names import draw_slice_name, indefinite, names_of, plural, preposition
+from homebody.house.generator.referring import plain_name, refer
 
 _GOALS = {
     TaskType.PLACE: (
@@ -77,6 +79,22 @@ _STEPS_BEHIND_DOORS = {
     SubgoalKind.PUT: ("open the {place}, {put} the {thing} inside and close it", "{put} the {thing} {there}"),
     SubgoalKind.SLICE: ("open the {place} and slice the {thing} inside",),
 }
+_REQUESTS = {
+    TaskType.PLACE: (
+        "bring {thing} to the {place}",
+        "move {thing} to the {place}",
+        "{put} {thing} {onto} the {place}",
+        "{take} {thing} and {put} it {there}",
+        "find {thing} and {put} it {there}",
+    ),
+    TaskType.EXAMINE: (
+        "{take} {thing} and look at it under the {lamp}",
+        "{take} {thing} and turn on the {lamp}",
+    ),
+}
+_TREATED_REQUESTS = "{treat} {thing} and {put} it {there}", "{treat} {thing}, then {put} it {there}"
+REQUESTED = (*_REQUESTS, *_TREATMENTS)
+"""The types of task that `request` can word."""
 _TURNS = {1: "turn right and ", 2: "turn around and ", 3: "turn left and "}
 
 
@@ -85,6 +103,11 @@ def describe(rng: Random, task: Task, demonstration: Demonstration) -> Instructi
     return Instruction(
         writer.goal(), tuple(writer.step(demonstration, k) for k in range(len(demonstration.subgoals)))
     )
+
+
+def request(rng: Random, task: Task, description: Description) -> str:
+    """One sentence that asks for the described thing."""
+    return _Writer(rng, task).request(description)
 
 
 class _Writer:
@@ -110,6 +133,17 @@ class _Writer:
             carrier=carrier,
             a_carrier=indefinite(carrier),
             inside=preposition(task.movable),
+        )
+
+    def request(self, description: Description) -> str:
+        rng, task = self._rng, self._task
+        self._names |= {cls: plain_name(rng, cls) for cls in (task.receptacle, task.lamp) if cls}
+        return self._sentence(
+            _REQUESTS.get(task.type, _TREATED_REQUESTS),
+            task.receptacle,
+            thing=refer(rng, task.object, description),
+            onto=f"{preposition(task.receptacle)}to",
+            lamp=self._name(task.lamp),
         )
 
     def step(self, demonstration: Demonstration, index: int) -> str:
