@@ -26,7 +26,7 @@ Perception = Annotated[str, typer.Option(help="oracle, noisy, learned, or a dete
 Workers = Annotated[
     int | None, typer.Option(help="Processes to play in; 0 plays in this one.", show_default="all cores")
 ]
-Seed = Annotated[int, typer.Option(help="Seeds the agent and the noisy perception mode.")]
+Seed = Annotated[int, typer.Option(help="Seeds the agent, and any noise in what it sees.")]
 Out = Annotated[
     Path | None,
     typer.Option(metavar="RUN", help="The run's folder. A stopped run resumes.", show_default="under runs/"),
@@ -42,6 +42,16 @@ Assignments = Annotated[
 Episodes = Annotated[
     list[str] | None, typer.Option("--episode", metavar="ID", help="Play only this episode. Repeatable.")
 ]
+Limit = Annotated[int | None, typer.Option(help="Play this many, spread evenly over the split.")]
+RouteAgent = Annotated[
+    str,
+    typer.Option(
+        help="active-vln, navigator, stop, random, shortest-path (sees everything) or module:Class."
+    ),
+]
+Weights = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Trained weights, in place of the shipped ones.")
+]
 
 
 @app.command()
@@ -51,7 +61,7 @@ def alfred(
         str, typer.Option(help="valid_unseen, valid_seen, train, or train_held_out for tuning.")
     ] = "valid_unseen",
     perception: Perception = "oracle",
-    limit: Annotated[int | None, typer.Option(help="Play this many, spread evenly over the split.")] = None,
+    limit: Limit = None,
     workers: Workers = None,
     seed: Seed = 0,
     out: Out = None,
@@ -85,6 +95,26 @@ def house(
 
 
 @app.command()
+def r2r(
+    agent: RouteAgent = "active-vln",
+    split: Annotated[
+        str, typer.Option(help="val_unseen, val_seen, test (no score), train, or train_held_out for tuning.")
+    ] = "val_unseen",
+    views: Annotated[str, typer.Option(help="captions, none, or features:NAME once imported.")] = "captions",
+    weights: Weights = None,
+    limit: Limit = None,
+    workers: Workers = None,
+    seed: Seed = 0,
+    out: Out = None,
+    as_json: AsJson = False,
+    assignments: Assignments = None,
+    episodes: Episodes = None,
+) -> None:
+    """Score an agent on a split of Room-to-Room, and write its submission."""
+    _evaluate("r2r", **locals())
+
+
+@app.command()
 def show(
     folder: Annotated[Path, typer.Argument(metavar="RUN")],
     episode: Annotated[str | None, typer.Argument(help="Print this episode's steps.")] = None,
@@ -93,7 +123,7 @@ def show(
     run = load_run(folder, unfinished=True)
     records = {record.episode: record for record in run.records}
     if episode in records:
-        scores.print_episode(records[episode])
+        typer.echo("\n".join(records[episode].story()))
     elif episode is not None:
         raise HomebodyError(f"{folder} has no episode {episode!r}: leave it out to list the failed ones.")
     elif not records:

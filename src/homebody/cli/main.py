@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from homebody.cli import data, do, eval, train
+from homebody.cli import data, do, eval, score, train
 from homebody.core.errors import HomebodyError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 app.command()(do.do)
 app.add_typer(data.app, name="data")
 app.add_typer(eval.app, name="eval")
+app.add_typer(score.app, name="score")
 app.command(**train.COMMAND_SETTINGS)(train.train)
 
 

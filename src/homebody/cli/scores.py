@@ -1,53 +1,49 @@
 """Runs as text for the terminal."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import Any
 
 from typer import echo
 
 from homebody.cli.console import print_table
-from homebody.core.tasks import TaskType
-from homebody.evaluation.metrics import METRICS
-from homebody.evaluation.records import Ending, Record, describe
-from homebody.evaluation.runs import BACKEND, Run, compare, percent, with_interval
+from homebody.evaluation.benchmarks import Table
+from homebody.evaluation.outcomes import Outcome, Score
+from homebody.evaluation.runs import BACKEND, Run, compare, printed, with_interval
 
 
-def print_summary(run: Run) -> None:
-    summary = run.summary()
+def print_summary(run: Run[Any]) -> None:
+    summary, benchmark = run.summary(), run.benchmark
     unfinished = "" if run.complete else f" of {len(run.manifest.episodes):,}"
     noun = "episode" if len(run.manifest.episodes) == 1 else "episodes"
     echo(f"{run.manifest.settings.title}, {summary['episodes']:,}{unfinished} {noun}")
+    known = _known_scores(run, summary)
     print_table(
-        ["Score", "%", "95% interval"],
+        ["Score", "%" if all(score.rate for score in known.values()) else "% or m", "95% interval"],
         [
-            (label, percent(summary[name]), " to ".join(map(percent, summary["intervals"][name])))
-            for name, label in METRICS.items()
+            (
+                label,
+                printed(summary[name], rate),
+                " to ".join(printed(end, rate) for end in summary["intervals"][name]),
+            )
+            for name, (label, rate) in known.items()
         ],
     )
-    print_table(
-        ["Task type", "Episodes", "SR (95% interval)", "GC", "PLW SR", "PLW GC"],
-        [_type_row(TaskType(kind), figures) for kind, figures in summary["by_task_type"].items()],
-    )
-    if causes := summary["failure_causes"]:
-        rows = [(cause, count, percent(count / summary["episodes"])) for cause, count in causes.items()]
-        print_table(["Failure cause", "Episodes", "% of all"], [row for row in rows if row[1]])
-    if raised := [record for record in run.records if record.ending is Ending.RAISED]:
+    for part in benchmark.report(summary):
+        if isinstance(part, Table):
+            print_table(*part)
+        else:
+            echo(part)
+    if raised := [record for record in run.records if record.error]:
         echo(f"The agent raised in {len(raised)} episodes, which count as failed. To see why:")
         echo(f"  homebody eval show {run.folder} {raised[0].episode}")
+    speed = "{steps:,} steps at {steps_per_cpu_second:,.0f} a CPU second, at" if "steps" in summary else "At"
     echo(
-        f"{summary['steps']:,} steps at {summary['steps_per_cpu_second']:,.0f} a CPU second, "
-        f"at most {summary['peak_worker_mb']:,} MB a worker, on {summary['hardware']}."
+        f"{speed.format(**summary)} most {summary['peak_worker_mb']:,} MB a worker, on {summary['hardware']}."
     )
-    echo(f"Backend {BACKEND}: these are not leaderboard scores. The run is in {run.folder}")
+    echo(f"Backend {BACKEND}: {benchmark.caveat}. The run is in {run.folder}")
 
 
-def _type_row(kind: TaskType, figures: dict[str, Any]) -> list[str]:
-    others = [percent(figures[name]) for name in METRICS if name != "sr"]
-    return [kind.name.lower(), figures["episodes"], with_interval(figures, "sr"), *others]
-
-
-def print_comparison(first: Run, second: Run) -> None:
+def print_comparison(first: Run[Any], second: Run[Any]) -> None:
     change = compare(first, second)
     echo(f"First:  {first.manifest.settings.title}\nSecond: {second.manifest.settings.title}")
     print_table(
@@ -55,44 +51,28 @@ def print_comparison(first: Run, second: Run) -> None:
         [
             (
                 label,
-                percent(change["first"][name]),
-                percent(change["second"][name]),
-                with_interval(change, name, sign="+"),
+                printed(change["first"][name], rate),
+                printed(change["second"][name], rate),
+                with_interval(change, name, "+", rate),
             )
-            for name, label in METRICS.items()
+            for name, (label, rate) in _known_scores(first, change).items()
         ],
     )
-    echo(
-        f"Of {change['episodes']:,} episodes, only the second run solved {change['gained']}, "
-        f"and only the first {change['lost']}."
-    )
+    if first.records[0].scored:
+        echo(
+            f"Of {change['episodes']:,} episodes, only the second run solved {change['gained']}, "
+            f"and only the first {change['lost']}."
+        )
 
 
-def print_failures(records: Sequence[Record]) -> None:
+def print_failures(records: Sequence[Outcome]) -> None:
     for record in records:
-        if not record.success:
-            echo(f"{record.episode}  {record.room}  {describe(record.task)}  {_outcome(record)}")
+        if record.error or (record.scored and not record.success):
+            echo(record.headline())
     echo()
 
 
-def print_episode(record: Record) -> None:
-    echo(f"{record.episode} in {record.room}: {record.goal}\nTask: {describe(record.task)}")
-    if record.reading:
-        echo(f"Read as: {describe(record.reading)}")
-    number = 1
-    for step, repeats in groupby(record.steps):
-        times = len(list(repeats))
-        words = [step.action, step.target, f"failed: {step.failure}" if step.failure else ""]
-        echo(f"{number:5}  {' '.join(filter(None, words))}{f' x{times}' if times > 1 else ''}")
-        number += times
-    echo(record.error, nl=False)
-    if record.subtask:
-        echo(f"Last subtask: {record.subtask}")
-    echo(f"{record.met} of {record.total} goal conditions, {_outcome(record)}")
-
-
-def _outcome(record: Record) -> str:
-    result = "solved" if record.success else "failed"
-    if record.verdict:
-        result = f"{record.verdict.cause}: {record.verdict.detail}"
-    return f"{result} ({record.ending} after {record.length} steps; the expert took {record.expert_length})"
+def _known_scores(run: Run[Any], figures: dict[str, Any]) -> dict[str, Score]:
+    return {
+        name: score for name, score in run.benchmark.record.SCORES.items() if name in figures["intervals"]
+    }

@@ -7,6 +7,8 @@ from typing import Any
 from homebody.core.errors import HomebodyError
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
+CHECKOUT_WEIGHTS = Path(__file__).parents[3] / "weights"
+"""Those that were trained on R2R, which Matterport's terms keep out of the wheel."""
 
 
 class Network:

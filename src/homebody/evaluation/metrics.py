@@ -1,4 +1,4 @@
-"""ALFRED's four scores, with 95% intervals from a bootstrap over trajectories.
+"""Scores with 95% intervals from a bootstrap over trajectories.
 
 Each score is a ratio of two sums over episodes. The three or so wordings of one trajectory tend to succeed
 or fail together, so the bootstrap draws whole trajectories.
@@ -10,9 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from homebody.core.arrays import Doubles
+from homebody.evaluation.outcomes import Outcome
 from homebody.evaluation.records import Record
 
-METRICS = {"sr": "SR", "gc": "GC", "plw_sr": "PLW SR", "plw_gc": "PLW GC"}
+METRICS = {name: score.label for name, score in Record.SCORES.items()}
+"""ALFRED's."""
 RESAMPLES = 2000
 TAIL = 0.025
 
@@ -23,56 +25,51 @@ class Estimate(NamedTuple):
     high: float
 
 
-def scores(records: Sequence[Record]) -> dict[str, Estimate]:
+def scores(records: Sequence[Outcome]) -> dict[str, Estimate]:
+    """Without those that no episode counts in."""
     sums = _trajectory_sums(records)
-    estimates = _estimates(_ratios(sums.sum(axis=0)), _resampled(sums))
-    return {name: _widened(estimate, len(sums)) for name, estimate in estimates.items()}
+    return _estimates(records[0], _ratios(sums.sum(axis=0)), _resampled(sums), len(sums), least=0)
 
 
-def differences(first: Sequence[Record], second: Sequence[Record]) -> dict[str, Estimate]:
+def differences(first: Sequence[Outcome], second: Sequence[Outcome]) -> dict[str, Estimate]:
     """The second's scores less the first's, over the same episodes. Both get the same resamples."""
     before, after = _trajectory_sums(first), _trajectory_sums(second)
     change = _ratios(after.sum(axis=0)) - _ratios(before.sum(axis=0))
-    estimates = _estimates(change, _resampled(after) - _resampled(before))
-    return {name: _widened(estimate, len(before), least=-1) for name, estimate in estimates.items()}
+    return _estimates(first[0], change, _resampled(after) - _resampled(before), len(before), least=-1)
 
 
-def _terms(record: Record) -> list[tuple[float, float]]:
-    """What an episode adds to the numerator and to the denominator of each score."""
-    expert = record.expert_length
-    weight = expert * expert / max(expert, record.length)
-    return [
-        (record.success, 1),
-        (record.met, record.total),
-        (record.success * weight, expert),
-        (record.met / record.total * weight, expert),
-    ]
-
-
-def _trajectory_sums(records: Sequence[Record]) -> Doubles:
-    ordered = sorted(records, key=lambda record: record.episode)
+def _trajectory_sums(records: Sequence[Outcome]) -> Doubles:
+    ordered, known = sorted(records, key=lambda record: record.episode), records[0].SCORES
     names, rows = np.unique([record.trajectory for record in ordered], return_inverse=True)
-    sums = np.zeros((len(names), len(METRICS), 2))
-    np.add.at(sums, rows, [_terms(record) for record in ordered])
+    sums = np.zeros((len(names), len(known), 2))
+    terms = (record.terms() for record in ordered)
+    np.add.at(sums, rows, [[each.get(name, (0, 0)) for name in known] for each in terms])
     return sums
 
 
 def _ratios(sums: Doubles) -> Doubles:
-    return sums[..., 0] / sums[..., 1]
+    with np.errstate(invalid="ignore"):
+        return sums[..., 0] / sums[..., 1]
 
 
 def _resampled(sums: Doubles) -> Doubles:
     rng = np.random.default_rng(0)
     draws = (rng.integers(len(sums), size=len(sums)) for _ in range(RESAMPLES))
-    return _ratios(np.array([sums[draw].sum(axis=0) for draw in draws]))
+    return _ratios(np.array([sums.take(draw, axis=0).sum(axis=0) for draw in draws]))
 
 
-def _estimates(values: Doubles, resampled: Doubles) -> dict[str, Estimate]:
-    rows = np.vstack([values, np.quantile(resampled, [TAIL, 1 - TAIL], axis=0)]).T.tolist()
-    return {name: Estimate(*row) for name, row in zip(METRICS, rows, strict=True)}
+def _estimates(
+    kind: Outcome, values: Doubles, resampled: Doubles, trajectories: int, least: float
+) -> dict[str, Estimate]:
+    estimates = {}
+    for (name, score), value, draws in zip(kind.SCORES.items(), values.tolist(), resampled.T, strict=True):
+        if not np.isnan(value):
+            estimate = Estimate(value, *np.nanquantile(draws, [TAIL, 1 - TAIL]).tolist())
+            estimates[name] = _widened(estimate, trajectories, least) if score.rate else estimate
+    return estimates
 
 
-def _widened(estimate: Estimate, trajectories: int, least: float = 0) -> Estimate:
+def _widened(estimate: Estimate, trajectories: int, least: float) -> Estimate:
     """Where all trajectories agree, a bootstrap claims certainty. Allow for a share that none has shown."""
     if not np.isclose(estimate.low, estimate.high):
         return estimate

@@ -1,137 +1,104 @@
-"""Playing one episode under a run's settings, and writing its record."""
+"""Playing one episode under a run's settings, whatever the benchmark."""
 
 import pkgutil
 import random
-import time
-import traceback
 import zlib
-from collections.abc import Callable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 from msgspec.structs import replace
 
-from homebody.core.actions import MAX_FAILURES, Action
-from homebody.core.agent import Agent, ModularAgent
-from homebody.core.episodes import Episode
 from homebody.core.errors import HomebodyError
-from homebody.core.tasks import Instruction, Task
-from homebody.envs.household import HouseholdEnv
-from homebody.evaluation.causes import judge
+from homebody.evaluation.outcomes import Outcome
 from homebody.evaluation.provenance import peak_memory_mb
-from homebody.evaluation.records import Ending, Record, Step
-from homebody.evaluation.replay import ReplayingExpert
-from homebody.evaluation.rollout import AgentError, agent_errors, rollout
-from homebody.evaluation.settings import EXPERT, Settings
-from homebody.evaluation.suites import open_suite
-from homebody.house.scene import Scene
-from homebody.perception.modes import make_perceiver
-from homebody.perception.view import Perceiver
+from homebody.evaluation.settings import RunSettings
 
-AgentFactory = Callable[..., Agent]
+AgentFactory = Callable[..., Any]
+Options = TypeVar("Options", bound=RunSettings)
 
 
-class Player:
-    """Every episode gets a new agent and fresh seeds, so none depends on those that came before it."""
+class AgentError(Exception):
+    """The agent raised, or gave an answer that the benchmark does not take. `__cause__` is the original."""
 
-    def __init__(self, settings: Settings, factory: AgentFactory | None = None) -> None:
+
+class Player(ABC, Generic[Options]):
+    """Every episode gets a new agent and fresh seeds, so none depends on those that came before it.
+
+    A worker makes its own player from the settings and the factory.
+    """
+
+    def __init__(self, settings: Options, factory: AgentFactory | None = None) -> None:
         self.settings, self._factory = settings, factory
-        self.suite = open_suite(settings)
 
-    def __reduce__(self) -> tuple[type["Player"], tuple[Settings, AgentFactory | None]]:
-        return Player, (self.settings, self._factory)
+    def __reduce__(self) -> tuple[type[Self], tuple[Options, AgentFactory | None]]:
+        return type(self), (self.settings, self._factory)
 
-    @cached_property
-    def _perceiver(self) -> Perceiver:
-        return make_perceiver(self.settings.perception, self.settings.seed)
-
-    @cached_property
-    def _env(self) -> HouseholdEnv:
-        return self.suite.make_env(self._perceiver.channels)
-
-    @cached_property
-    def _replay_env(self) -> HouseholdEnv:
-        return self.suite.make_env(("instance",))
-
-    def check(self) -> None:
-        """Refuse a wrong agent, agent setting or perception mode before any episode is played."""
-        name, agent = self.settings.agent, self._new_agent(self._env)
-        if not all(callable(getattr(agent, method, None)) for method in ("reset", "act")):
-            raise HomebodyError(f"{name} is not an agent: give it reset(instruction) and act(observation).")
-        if self.settings.true_task and not isinstance(agent, ModularAgent):
-            raise HomebodyError(
-                f"{name} cannot be assigned a task: drop --true-task, or use a modular agent."
-            )
-
-    def __call__(self, episode_id: str) -> Record:
-        scene, episode = self.suite.stage(episode_id)
-        detected: set[str] = set()
+    def __call__(self, episode_id: str) -> Outcome:
         with _seeded(zlib.crc32(episode_id.encode(), self.settings.seed)):
-            record = self._play(scene, episode, detected)
-        if (record.reading or record.error) and not record.success:
-            self._replay_env.start(scene, episode)
-            record = replace(record, verdict=judge(record, detected, self._replay_env))
-        return replace(record, memory_mb=peak_memory_mb())
+            return replace(self.play(episode_id), memory_mb=peak_memory_mb())
 
-    def _play(self, scene: Scene, episode: Episode, detected: set[str]) -> Record:
-        assert episode.task and episode.demonstration, "Only splits with goals are scored."
-        _, info = self._env.start(scene, episode)
-        steps: list[Step] = []
-        began, error = time.process_time(), ""
-        agent: Agent | None = None
+    @abstractmethod
+    def places(self) -> dict[str, str]:
+        """The episodes to play, each with the name of its room or building, by which they are grouped."""
+
+    @abstractmethod
+    def check(self) -> None:
+        """Refuse a wrong agent or setting before any episode is played."""
+
+    @abstractmethod
+    def play(self, episode_id: str) -> Outcome: ...
+
+    def digest(self) -> str:
+        """Of the data behind the episodes, which may differ between imports."""
+        return ""
+
+    def weights(self) -> list[Path]:
+        """The files or folders outside the package that the agent may load."""
+        return []
+
+    def own_agent(self, **keywords: object) -> Any:
+        """The user's, where the agent's name is `module:Class`."""
+        name = self.settings.agent
         try:
-            with agent_errors():
-                agent = self._new_agent(self._env)
-                self._instruct(agent, episode.instruction, episode.task)
-            for moment in rollout(self._env, agent, self._perceiver):
-                info = moment.info
-                steps.append(moment.step)
-                detected.update(moment.observation.detections.classes)
-        except AgentError as raised:
-            error = "".join(traceback.format_exception(raised.__cause__))
-        seconds = time.process_time() - began
-        reading, subtask = _last_plan(agent) if isinstance(agent, ModularAgent) else (None, "")
-        return Record(
-            episode=episode.id,
-            room=episode.room,
-            goal=episode.instruction.goal,
-            task=episode.task,
-            success=info["success"] and not error,
-            met=info["met"],
-            total=info["total"],
-            length=info["steps"],
-            expert_length=len(episode.demonstration.steps),
-            ending=Ending.RAISED if error else _ending(steps[-1], info["failures"]),
-            reading=reading,
-            subtask=subtask,
-            error=error,
-            cpu_seconds=round(seconds, 6),
-            steps=tuple(steps),
-        )
-
-    def _instruct(self, agent: Agent, instruction: Instruction, task: Task) -> None:
-        agent.reset(Instruction(instruction.goal) if self.settings.goal_only else instruction)
-        if self.settings.true_task and isinstance(agent, ModularAgent):
-            agent.assign(task)
-
-    def _new_agent(self, env: HouseholdEnv) -> Agent:
-        name, settings = self.settings.agent, self.settings.agent_settings
-        if name == EXPERT:
-            if settings:
-                raise HomebodyError("The expert has no settings: drop --set.")
-            return ReplayingExpert(env)
-        if ":" not in name:
-            from homebody.agents.registry import make_agent  # Slow to import, and others' agents need none.
-
-            return make_agent(name, settings, self.settings.seed)
-        try:
-            return (self._factory or pkgutil.resolve_name(name))(**settings)
+            return (self._factory or pkgutil.resolve_name(name))(**self.settings.agent_settings, **keywords)
         except (ImportError, AttributeError, TypeError, ValueError) as error:
             raise HomebodyError(
                 f"Cannot make the agent {name!r} ({error}): name a module:Class on PYTHONPATH, "
                 "which takes each --set as a keyword."
             ) from error
+
+    def check_methods(self, agent: object, *calls: str) -> None:
+        """`calls` are written like `reset(instruction)`."""
+        if not all(callable(getattr(agent, call.partition("(")[0], None)) for call in calls):
+            raise HomebodyError(f"{self.settings.agent} is not an agent: give it {' and '.join(calls)}.")
+
+
+def spread(episodes: Sequence[str], limit: int | None) -> list[str]:
+    """The middle episode of each of `limit` equal stretches."""
+    count = min(limit or len(episodes), len(episodes))
+    return [episodes[(2 * index + 1) * len(episodes) // (2 * count)] for index in range(count)]
+
+
+def chosen(places: Mapping[str, str], settings: RunSettings) -> dict[str, str]:
+    """What `--episode` and `--limit` leave of a split."""
+    if strangers := [episode for episode in settings.episodes if episode not in places]:
+        raise HomebodyError(
+            f"{settings.split} has no episode {strangers[0]!r}: give its --split, "
+            f"and name it like {next(iter(places))}."
+        )
+    return {episode: places[episode] for episode in spread(settings.episodes or list(places), settings.limit)}
+
+
+@contextmanager
+def agent_errors(kinds: tuple[type[BaseException], ...] = (Exception, SystemExit)) -> Iterator[None]:
+    try:
+        yield
+    except kinds as error:
+        raise AgentError(f"{type(error).__name__}: {error}") from error
 
 
 @contextmanager
@@ -145,18 +112,3 @@ def _seeded(seed: int) -> Iterator[None]:
     finally:
         random.setstate(python_state)
         np.random.set_state(numpy_state)
-
-
-def _ending(last: Step, failures: int) -> Ending:
-    if last.action == Action.Stop.name:
-        return Ending.STOPPED
-    return Ending.OUT_OF_FAILURES if failures == MAX_FAILURES else Ending.OUT_OF_STEPS
-
-
-def _last_plan(agent: ModularAgent) -> tuple[Task | None, str]:
-    try:
-        with agent_errors():
-            plan = agent.plan()
-    except AgentError:  # An agent that raised in `reset` may have no plan.
-        return None, ""
-    return plan.task, plan.subtasks[plan.done] if plan.done < len(plan.subtasks) else ""

@@ -5,11 +5,23 @@ import os
 import platform
 import re
 import sys
+from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 
 _PACKAGES = ("homebody", "gymnasium", "numba", "numpy", "onnxruntime", "scipy")
-_DECISIVE = ("agents", "core", "envs", "evaluation", "house", "perception", "weights")
+_DECISIVE = (
+    "agents",
+    "core",
+    "envs",
+    "evaluation",
+    "grounding",
+    "house",
+    "perception",
+    "viewpoints",
+    "weights",
+)
+_DECISIVE_SUFFIXES = (".py", ".npz", ".onnx", ".safetensors")
 
 
 def versions() -> dict[str, str]:
@@ -18,12 +30,19 @@ def versions() -> dict[str, str]:
 
 def code_digest() -> str:
     """Changes with any source file or weights of Homebody that can change a score."""
-    root, digest = Path(__file__).parents[1], hashlib.sha256()
-    for part in _DECISIVE:
-        for path in sorted((root / part).rglob("[!.]*")):
-            if path.suffix in (".py", ".npz", ".onnx"):
-                digest.update(path.read_bytes())
-    return digest.hexdigest()[:12]
+    return digest_of(Path(__file__).parents[1] / part for part in _DECISIVE)
+
+
+def digest_of(places: Iterable[Path]) -> str:
+    """Of these files, and of the source and weights below these folders. Empty if there are none."""
+    digest, found = hashlib.sha256(), False
+    for place in places:
+        below = (path for path in place.rglob("[!.]*") if path.suffix in _DECISIVE_SUFFIXES)
+        for path in [place] if place.is_file() else sorted(below):
+            with path.open("rb") as file:
+                hashlib.file_digest(file, lambda: digest)
+            found = True
+    return digest.hexdigest()[:12] if found else ""
 
 
 def usable_cores() -> int:

@@ -1,12 +1,15 @@
-"""What is kept of an episode: enough to score it, read it and replay it."""
+"""What is kept of a household task: enough to score it, read it and replay it."""
 
+from collections.abc import Iterator
 from enum import StrEnum
-from typing import Annotated
+from itertools import groupby
+from typing import Annotated, ClassVar
 
 from msgspec import Meta, Struct
 
 from homebody.core.actions import Failure
 from homebody.core.tasks import Task
+from homebody.evaluation.outcomes import Outcome, Score, Terms
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
@@ -39,12 +42,17 @@ class Verdict(Struct, frozen=True):
     detail: str
 
 
-class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    episode: str
+class Record(Outcome, frozen=True, kw_only=True):
+    SCORES: ClassVar = {
+        "sr": Score("SR"),
+        "gc": Score("GC"),
+        "plw_sr": Score("PLW SR"),
+        "plw_gc": Score("PLW GC"),
+    }
+
     room: str
     goal: str
     task: Task
-    success: bool
     met: int
     total: Annotated[int, Meta(ge=1)]
     length: int
@@ -56,17 +64,47 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     reading: Task | None = None
     subtask: str = ""
     """What a modular agent was working on at the end, like `reading`."""
-    error: str = ""
-    """The traceback of an agent that raised."""
-    cpu_seconds: float = 0.0
-    memory_mb: int = 0
-    """The peak of the process that played the episode, up to its end."""
     steps: tuple[Step, ...] = ()
 
     @property
     def trajectory(self) -> str:
         """Episodes that differ only in their wording share this."""
         return self.episode.partition("/")[0]
+
+    def terms(self) -> Terms:
+        expert = self.expert_length
+        weight = expert * expert / max(expert, self.length)
+        return {
+            "sr": (self.success, 1),
+            "gc": (self.met, self.total),
+            "plw_sr": (self.success * weight, expert),
+            "plw_gc": (self.met / self.total * weight, expert),
+        }
+
+    def headline(self) -> str:
+        return f"{self.episode}  {self.room}  {describe(self.task)}  {self._result()}"
+
+    def story(self) -> Iterator[str]:
+        yield f"{self.episode} in {self.room}: {self.goal}"
+        yield f"Task: {describe(self.task)}"
+        if self.reading:
+            yield f"Read as: {describe(self.reading)}"
+        number = 1
+        for step, repeats in groupby(self.steps):
+            times = len(list(repeats))
+            words = [step.action, step.target, f"failed: {step.failure}" if step.failure else ""]
+            yield f"{number:5}  {' '.join(filter(None, words))}{f' x{times}' if times > 1 else ''}"
+            number += times
+        yield from self.error.splitlines()
+        if self.subtask:
+            yield f"Last subtask: {self.subtask}"
+        yield f"{self.met} of {self.total} goal conditions, {self._result()}"
+
+    def _result(self) -> str:
+        result = "solved" if self.success else "failed"
+        if self.verdict:
+            result = f"{self.verdict.cause}: {self.verdict.detail}"
+        return f"{result} ({self.ending} after {self.length} steps; the expert took {self.expert_length})"
 
 
 def describe(task: Task) -> str:

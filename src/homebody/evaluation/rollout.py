@@ -1,7 +1,6 @@
 """The loop of seeing and acting, for the evaluator and for `homebody do`."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,12 +10,10 @@ from homebody.core.agent import Agent
 from homebody.core.errors import HomebodyError
 from homebody.core.observations import Observation
 from homebody.envs.household import Frames, HouseholdEnv
+from homebody.evaluation.player import AgentError as AgentError
+from homebody.evaluation.player import agent_errors
 from homebody.evaluation.records import Step
 from homebody.perception.view import Perceiver, View
-
-
-class AgentError(Exception):
-    """The agent raised, or answered with something that is no command. `__cause__` is the original."""
 
 
 class Moment(NamedTuple):
@@ -26,14 +23,6 @@ class Moment(NamedTuple):
     step: Step
     info: dict[str, Any]
     """The environment's, after the action."""
-
-
-@contextmanager
-def agent_errors(kinds: tuple[type[BaseException], ...] = (Exception, SystemExit)) -> Iterator[None]:
-    try:
-        yield
-    except kinds as error:
-        raise AgentError(f"{type(error).__name__}: {error}") from error
 
 
 def rollout(env: HouseholdEnv, agent: Agent, perceiver: Perceiver) -> Iterator[Moment]:

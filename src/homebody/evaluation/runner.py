@@ -1,69 +1,79 @@
 """Running an agent over a split."""
 
+import os
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
 
 from rich.progress import Progress
 
 from homebody.core.errors import HomebodyError
 from homebody.evaluation import provenance
+from homebody.evaluation.benchmarks import find_benchmark
 from homebody.evaluation.folders import FORMAT, default_folder, ordered_run, writing_run
+from homebody.evaluation.outcomes import Outcome
 from homebody.evaluation.player import AgentFactory, Player
-from homebody.evaluation.records import Record
-from homebody.evaluation.runs import Manifest, Run
-from homebody.evaluation.settings import Settings
+from homebody.evaluation.runs import Manifest, Run, tally
 from homebody.evaluation.workers import play_in_workers
 
 MAX_WORKERS = 1024
 
 
 def evaluate(
-    agent: str | AgentFactory = "steward",
+    agent: str | AgentFactory | None = None,
     benchmark: str = "alfred",
     *,
     split: str | None = None,
-    perception: str = "oracle",
     limit: int | None = None,
     seed: int = 0,
-    goal_only: bool = False,
-    true_task: bool = False,
     agent_settings: Mapping[str, str] | None = None,
     episodes: Sequence[str] = (),
     workers: int = 0,
     out: Path | str | None = None,
     under: Path | str | None = None,
     progress: Progress | None = None,
-) -> Run:
-    """Score an agent on `alfred` (by default valid_unseen) or on `house`, the generated tasks.
+    **options: object,
+) -> Run[Any]:
+    """Score an agent on a benchmark, which has a default agent and split.
 
     `agent` is a shipped agent's name, `module:Class`, or a class or function that makes an agent. With no
     `workers`, the episodes are played in this process. The run is kept in `out`, or in a folder of its own
     `under` another, and an unfinished one there is resumed; with neither, nothing is written.
+
+    `options` are the benchmark's own: `perception`, `goal_only` and `true_task` for household tasks, and
+    `views` and `weights` for routes.
     """
     if not 0 <= workers <= MAX_WORKERS:
         raise HomebodyError(f"Cannot run {workers} workers: give 1 to {MAX_WORKERS}, or 0 for this process.")
-    settings = Settings.checked(
+    kind = find_benchmark(benchmark)
+    agent = kind.agent if agent is None else agent
+    settings = kind.settings.checked(
         benchmark=benchmark,
         agent=agent if isinstance(agent, str) else _name_of(agent),
-        split=("test" if benchmark == "house" else "valid_unseen") if split is None else split,
-        perception=perception,
+        split=kind.split if split is None else split,
         limit=limit,
         seed=seed,
-        goal_only=goal_only,
-        true_task=true_task,
         agent_settings=dict(agent_settings or {}),
         episodes=episodes,
+        **{name: os.fspath(value) if isinstance(value, Path) else value for name, value in options.items()},
     )
     if workers and any(mark in settings.agent for mark in ("<locals>", "<lambda>")):
         raise HomebodyError(f"Workers cannot import {settings.agent}: define it at the top of a module.")
-    player = Player(settings, None if isinstance(agent, str) else agent)
-    rooms = player.suite.rooms()
+    player: Player[Any] = resolve_name(kind.player)(settings, None if isinstance(agent, str) else agent)
+    places = player.places()
     player.check()
-    code, data = provenance.code_digest(), player.suite.digest()
     manifest = Manifest(
-        FORMAT, settings, code, provenance.versions(), provenance.hardware(), tuple(rooms), data
+        FORMAT,
+        settings,
+        provenance.code_digest(),
+        provenance.versions(),
+        provenance.hardware(),
+        tuple(places),
+        player.digest(),
+        provenance.digest_of(player.weights()),
     )
     folder = Path(out) if out else default_folder(Path(under), manifest) if under else None
     progress = progress or Progress(disable=True)
@@ -71,14 +81,18 @@ def evaluate(
         writer = stack.enter_context(writing_run(folder, manifest)) if folder else None
         records = list(writer.earlier if writer else ())
         played = {record.episode for record in records}
-        # Room by room, so that a worker builds each room once.
-        pending = sorted((episode for episode in rooms if episode not in played), key=rooms.__getitem__)
-        bar = progress.add_task(_status(settings, records), total=len(rooms), completed=len(records))
-        for record in stack.enter_context(closing(_play(player, pending, workers))):
+        # Place by place, so that a worker builds each room once.
+        pending = sorted((episode for episode in places if episode not in played), key=places.__getitem__)
+        label, solved = f"{settings.agent} on {settings.split}", sum(record.success for record in records)
+        bar = progress.add_task(
+            f"{label}: {tally(records, solved)}", total=len(places), completed=len(records)
+        )
+        for record in stack.enter_context(closing(_play(player, pending, workers, kind.together))):
             records.append(record)
+            solved += record.success
             if writer:
                 writer.add(record)
-            progress.update(bar, advance=1, description=_status(settings, records))
+            progress.update(bar, advance=1, description=f"{label}: {tally(records, solved)}")
         run = ordered_run(manifest, records, folder)
         if writer:
             writer.finish(run)
@@ -95,13 +109,11 @@ def _name_of(factory: AgentFactory) -> str:
     return f"{factory.__module__}:{factory.__qualname__}"
 
 
-def _play(player: Player, episodes: list[str], workers: int) -> Generator[Record, None, None]:
+def _play(
+    player: Player[Any], episodes: list[str], workers: int, together: int
+) -> Generator[Outcome, None, None]:
     if workers and episodes:
-        yield from play_in_workers(player, episodes, min(workers, len(episodes)))
+        workers = min(workers, len(episodes))
+        yield from play_in_workers(player, episodes, workers, min(together, len(episodes) // workers))
     else:
         yield from map(player, episodes)
-
-
-def _status(settings: Settings, records: list[Record]) -> str:
-    solved = sum(record.success for record in records)
-    return f"{settings.agent} on {settings.split}: {solved} of {len(records)} solved"

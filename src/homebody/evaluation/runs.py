@@ -4,41 +4,51 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from homebody.core.errors import HomebodyError
-from homebody.core.tasks import TaskType
+from homebody.evaluation.benchmarks import Benchmark, find_benchmark
 from homebody.evaluation.metrics import Estimate, differences, scores
-from homebody.evaluation.records import Cause, Ending, Record
-from homebody.evaluation.settings import Settings
+from homebody.evaluation.outcomes import Outcome
+from homebody.evaluation.settings import RunSettings
 
 BACKEND = "homebody"
 """The simulator. Its scores are not those of AI2-THOR, which the leaderboard uses."""
 
 
-class Manifest(Struct, frozen=True):
+Options = TypeVar("Options", bound=RunSettings)
+Kept = TypeVar("Kept", bound=Outcome)
+
+
+class Manifest(Struct, Generic[Options], frozen=True):
     format: int
-    settings: Settings
+    settings: Options
     code: str
     versions: dict[str, str]
     hardware: str
     episodes: tuple[str, ...]
     data: str = ""
-    """A digest of what the rooms were built from."""
+    """A digest of what the episodes were built from."""
+    weights: str = ""
+    """A digest of those outside the package."""
 
 
 @dataclass(frozen=True, repr=False)
-class Run:
-    manifest: Manifest
-    records: tuple[Record, ...]
+class Run(Generic[Kept]):
+    manifest: Manifest[Any]
+    records: tuple[Kept, ...]
     folder: Path | None = None
 
     def __repr__(self) -> str:
         settings, solved = self.manifest.settings, sum(record.success for record in self.records)
-        return f"<Run of {settings.agent} on {settings.split}: {solved} of {len(self.records)} solved>"
+        return f"<Run of {settings.agent} on {settings.split}: {tally(self.records, solved)}>"
+
+    @property
+    def benchmark(self) -> Benchmark:
+        return find_benchmark(self.manifest.settings.benchmark)
 
     @property
     def complete(self) -> bool:
@@ -47,31 +57,25 @@ class Run:
     def summary(self) -> dict[str, Any]:
         """What `homebody eval --json` prints. Rates run from 0 to 1."""
         records, manifest = self.records, self.manifest
-        steps = sum(record.length for record in records)
-        seconds = sum(record.cpu_seconds for record in records)
-        causes = Counter(record.verdict.cause for record in records if record.verdict)
-        endings = Counter(record.ending for record in records)
-        by_type = {kind.value: [each for each in records if each.task.type is kind] for kind in TaskType}
         return {
             **msgspec.to_builtins(manifest.settings),
             "backend": BACKEND,
             "privileges": manifest.settings.privileges,
-            **_figures(records),
+            **dict.fromkeys(self.benchmark.record.SCORES),
+            **figures(records),
             "trajectories": len({record.trajectory for record in records}),
-            "goal_conditions": sum(record.total for record in records),
-            "steps": steps,
-            "endings": {ending.value: endings[ending] for ending in Ending},
-            "by_task_type": {kind: _figures(group) for kind, group in by_type.items() if group},
-            "failure_causes": {cause.value: causes[cause] for cause in Cause} if causes else {},
-            "steps_per_cpu_second": steps / seconds if seconds else 0.0,
+            **self.benchmark.details(self),
             "peak_worker_mb": max(record.memory_mb for record in records),
             "hardware": manifest.hardware,
             "folder": str(self.folder) if self.folder else None,
         }
 
 
-def compare(first: Run, second: Run) -> dict[str, Any]:
+def compare(first: Run[Any], second: Run[Any]) -> dict[str, Any]:
     """The second run's scores less the first's, paired by episode."""
+    if first.benchmark.record is not second.benchmark.record:
+        names = " and ".join(run.manifest.settings.benchmark for run in (first, second))
+        raise HomebodyError(f"The runs are of {names}, which are scored differently: give two of a kind.")
     before, after = ({record.episode: record for record in run.records} for run in (first, second))
     if before.keys() != after.keys():
         raise HomebodyError(
@@ -84,8 +88,8 @@ def compare(first: Run, second: Run) -> dict[str, Any]:
         **_flattened(differences(first.records, second.records)),
         "gained": changes[1],
         "lost": changes[-1],
-        "first": _figures(first.records),
-        "second": _figures(second.records),
+        "first": figures(first.records),
+        "second": figures(second.records),
     }
 
 
@@ -93,13 +97,23 @@ def percent(rate: float, sign: str = "") -> str:
     return f"{100 * rate:{sign}.1f}"
 
 
-def with_interval(figures: dict[str, Any], metric: str, sign: str = "") -> str:
+def printed(value: float, rate: bool, sign: str = "") -> str:
+    return percent(value, sign) if rate else f"{value:{sign}.2f}"
+
+
+def with_interval(scored: dict[str, Any], metric: str, sign: str = "", rate: bool = True) -> str:
     """A score of a summary or a comparison in percent, as in `80.3 (75.9 to 84.2)`."""
-    low, high = figures["intervals"][metric]
-    return f"{percent(figures[metric], sign)} ({percent(low, sign)} to {percent(high, sign)})"
+    value, low, high = (printed(each, rate, sign) for each in (scored[metric], *scored["intervals"][metric]))
+    return f"{value} ({low} to {high})"
 
 
-def _figures(records: Sequence[Record]) -> dict[str, Any]:
+def tally(records: Sequence[Outcome], solved: int) -> str:
+    return (
+        f"{solved} of {len(records)} solved" if not records or records[0].scored else f"{len(records)} played"
+    )
+
+
+def figures(records: Sequence[Outcome]) -> dict[str, Any]:
     return {"episodes": len(records), **_flattened(scores(records))}
 
 

@@ -1,7 +1,7 @@
-"""The episodes of each benchmark, and the environment that plays them."""
+"""The episodes of each household benchmark, and the environment that plays them."""
 
 import zlib
-from collections.abc import Sequence
+from pkgutil import resolve_name
 from typing import Protocol
 
 import msgspec
@@ -13,6 +13,10 @@ from homebody.data.alfred.store import AlfredStore
 from homebody.envs.alfred import AlfredEnv, alfred_scene
 from homebody.envs.generated import TRAINING_SEEDS, GeneratedEnv
 from homebody.envs.household import HouseholdEnv
+from homebody.evaluation.benchmarks import find_benchmark
+from homebody.evaluation.households import Household
+from homebody.evaluation.player import chosen
+from homebody.evaluation.player import spread as spread
 from homebody.evaluation.settings import Settings
 from homebody.house.generator import generate_episode
 from homebody.house.scene import Scene
@@ -35,13 +39,11 @@ class Suite(Protocol):
 
 
 def open_suite(settings: Settings) -> Suite:
-    return AlfredSuite(settings) if settings.benchmark == "alfred" else HouseSuite(settings)
-
-
-def spread(episodes: Sequence[str], limit: int | None) -> list[str]:
-    """The middle episode of each of `limit` equal stretches."""
-    count = min(limit or len(episodes), len(episodes))
-    return [episodes[(2 * index + 1) * len(episodes) // (2 * count)] for index in range(count)]
+    benchmark = find_benchmark(settings.benchmark)
+    if not isinstance(benchmark, Household):
+        raise HomebodyError(f"{settings.benchmark} has no household tasks: use alfred or house.")
+    suite: Suite = resolve_name(benchmark.suite)(settings)
+    return suite
 
 
 class AlfredSuite:
@@ -55,14 +57,7 @@ class AlfredSuite:
         self._store = AlfredStore.open()
 
     def rooms(self) -> dict[str, str]:
-        split, chosen = self._settings.split, self._settings.episodes
-        rooms = self._store.episode_rooms(split)
-        if strangers := [episode for episode in chosen if episode not in rooms]:
-            raise HomebodyError(
-                f"{split} has no episode {strangers[0]!r}: give its --split, "
-                f"and name it like {next(iter(rooms))}."
-            )
-        return {episode: rooms[episode] for episode in spread(chosen or list(rooms), self._settings.limit)}
+        return chosen(self._store.episode_rooms(self._settings.split), self._settings)
 
     def digest(self) -> str:
         surveys = [self._store.survey(room) for room in sorted(set(self.rooms().values()))]
@@ -89,11 +84,11 @@ class HouseSuite:
         self._settings = settings
 
     def rooms(self) -> dict[str, str]:
-        split, chosen = self._settings.split, self._settings.episodes
+        split, wanted = self._settings.split, self._settings.episodes
         names = [f"{split}-{number}" for number in range(self._settings.limit or HOUSE_TASKS)]
-        if strangers := [episode for episode in chosen if episode not in names]:
+        if strangers := [episode for episode in wanted if episode not in names]:
             raise HomebodyError(f"There is no task {strangers[0]!r}: use {names[0]} to {names[-1]}.")
-        return {name: name for name in chosen or names}
+        return {name: name for name in wanted or names}
 
     def digest(self) -> str:
         return ""

@@ -11,15 +11,17 @@ from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 
 from homebody.core.errors import HomebodyError
-from homebody.evaluation.records import Record
+from homebody.evaluation.outcomes import Outcome
 
-Play = Callable[[str], Record]
+Play = Callable[[str], Outcome]
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _play: Play
 
 
-def play_in_workers(play: Play, episodes: Sequence[str], workers: int) -> Iterator[Record]:
+def play_in_workers(
+    play: Play, episodes: Sequence[str], workers: int, together: int = 1
+) -> Iterator[Outcome]:
     """Records as they are finished. Each worker unpickles `play` once; closing the iterator ends them all."""
     context = multiprocessing.get_context("spawn")
     lifeline, our_end = context.Pipe(duplex=False)
@@ -27,9 +29,12 @@ def play_in_workers(play: Play, episodes: Sequence[str], workers: int) -> Iterat
     with pool, lifeline, our_end:
         try:
             with _one_thread_each():
-                futures = [pool.submit(_work, episode) for episode in episodes]
+                futures = [
+                    pool.submit(_work, episodes[start : start + together])
+                    for start in range(0, len(episodes), together)
+                ]
             for future in as_completed(futures):
-                yield future.result()
+                yield from future.result()
         except BrokenProcessPool:
             raise HomebodyError(
                 "A worker died, by a crash or for lack of memory: repeat the command to resume, with fewer "
@@ -64,5 +69,5 @@ def _exit_when_cut(lifeline: Connection) -> None:
     os._exit(1)
 
 
-def _work(episode: str) -> Record:
-    return _play(episode)
+def _work(episodes: Sequence[str]) -> list[Outcome]:
+    return [_play(episode) for episode in episodes]

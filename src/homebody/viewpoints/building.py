@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from homebody.core.arrays import Doubles, Ints
+from homebody.core.arrays import Doubles, Ints, Mask
 from homebody.core.errors import HomebodyError
 from homebody.viewpoints.angles import HALF_FIELD, VIEW_ELEVATIONS, VIEW_HEADINGS, wrapped
 
@@ -32,6 +32,7 @@ class Building:
         joined = np.zeros((len(self), len(self)), np.bool_)
         joined[pairs[:, 0], pairs[:, 1]] = joined[pairs[:, 1], pairs[:, 0]] = True
         np.fill_diagonal(joined, False)
+        self.joined: Mask = joined
         self.degrees: Ints = joined.sum(axis=1, dtype=np.int32)
 
         origins, targets = joined.nonzero()

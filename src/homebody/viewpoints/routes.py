@@ -7,6 +7,10 @@ from homebody.core.panoramas import Route
 from homebody.viewpoints.building import Building
 from homebody.viewpoints.views import Views
 
+MAX_MOVES = 500
+"""An episode ends here. Routes have about 5, and an agent that explores everything may take 150."""
+SCORED_WORDINGS = 3
+
 
 class RouteSet(Protocol):
     @property
@@ -25,3 +29,9 @@ class RouteSet(Protocol):
 
 def path_of(route_id: str) -> str:
     return route_id.rpartition("_")[0] or route_id
+
+
+def is_scored(route_id: str) -> bool:
+    """A few of R2R's paths have a fourth wording, which its evaluator leaves out."""
+    index = route_id.rpartition("_")[2]
+    return not index.isdecimal() or int(index) < SCORED_WORDINGS

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from homebody.core.arrays import Colour, Floats
+from homebody.core.errors import HomebodyError
 from homebody.core.panoramas import HEADINGS, LEVELS, Neighbour, Panorama
 from homebody.viewpoints.angles import STEP, nearest_view, wrapped
 from homebody.viewpoints.building import Building
@@ -101,3 +102,10 @@ def follow(building: Building, views: Views, neighbour: Neighbour) -> Panorama:
     """The panorama after walking to a neighbour. The camera keeps the view that pointed at it."""
     level, step = divmod(neighbour.view, HEADINGS)
     return panorama(building, views, neighbour.viewpoint, step * STEP, (level - 1) * STEP)
+
+
+def neighbour_named(seen: Panorama, viewpoint: str) -> Neighbour:
+    for neighbour in seen.neighbours:
+        if neighbour.viewpoint == viewpoint:
+            return neighbour
+    raise HomebodyError(f"{viewpoint!r} is no neighbour of {seen.viewpoint}: name one, or None to stop.")
