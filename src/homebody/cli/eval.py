@@ -115,6 +115,26 @@ def r2r(
 
 
 @app.command()
+def homes(
+    agent: RouteAgent = "active-vln",
+    split: Annotated[str, typer.Option(help="test, dev for tuning, or train.")] = "test",
+    views: Annotated[
+        str, typer.Option(help="captions, none, or frames: captions and pictures.")
+    ] = "captions",
+    weights: Weights = None,
+    limit: Limit = None,
+    workers: Workers = None,
+    seed: Seed = 0,
+    out: Out = None,
+    as_json: AsJson = False,
+    assignments: Assignments = None,
+    episodes: Episodes = None,
+) -> None:
+    """Score an agent on routes through generated homes. Needs no data."""
+    _evaluate("homes", **locals())
+
+
+@app.command()
 def show(
     folder: Annotated[Path, typer.Argument(metavar="RUN")],
     episode: Annotated[str | None, typer.Argument(help="Print this episode's steps.")] = None,

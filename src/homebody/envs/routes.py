@@ -7,6 +7,7 @@ from homebody.viewpoints.routes import RouteSet
 
 ROUTE_SETS = {
     "r2r": "homebody.envs.r2r:R2RRoutes",
+    "homes": "homebody.envs.homes:HomeRoutes",
 }
 """Each is called with a split and the name of a source of views, or None for its default."""
 

@@ -16,6 +16,7 @@ BENCHMARKS = {
     "alfred": "homebody.evaluation.households:ALFRED",
     "house": "homebody.evaluation.households:HOUSE",
     "r2r": "homebody.evaluation.navigation:R2R",
+    "homes": "homebody.evaluation.homes:HOMES",
 }
 
 

@@ -49,7 +49,7 @@ _PIECES: dict[str, Callable[[Random], Piece]] = {
 _HUNG = "HandTowelHolder", "Mirror", "Painting", "Poster", "TowelHolder", "Window"
 
 
-def _add(plan: Plan, cls: str) -> bool:
+def add_fixture(plan: Plan, cls: str) -> bool:
     rng = plan.rng
     if cls in _HUNG:
         return plan.hang(furniture.window(rng) if cls == "Window" else hanging(rng, cls))
@@ -123,9 +123,9 @@ def _bedroom(plan: Plan) -> bool:
 
 
 def _bathroom(plan: Plan) -> bool:
-    if not _add(plan, "BathtubBasin" if plan.rng.random() < 0.7 else "ShowerDoor"):
+    if not add_fixture(plan, "BathtubBasin" if plan.rng.random() < 0.7 else "ShowerDoor"):
         return False
-    return plan.against_wall(built_ins.vanity(plan.rng)) and _add(plan, "Toilet")
+    return plan.against_wall(built_ins.vanity(plan.rng)) and add_fixture(plan, "Toilet")
 
 
 class _Layout(NamedTuple):
@@ -138,7 +138,7 @@ class _Layout(NamedTuple):
     """Classes, each with its chance in tenths, in the order in which they claim their space."""
 
 
-_LAYOUTS = {
+LAYOUTS = {
     RoomKind.KITCHEN: _Layout(
         (4.2, 6.0),
         (3.6, 5.4),
@@ -176,7 +176,7 @@ _LAYOUTS = {
 
 def usual_fixtures(kind: RoomKind) -> dict[str, int]:
     """The classes that such a room may hold unasked, each with its chance in tenths."""
-    layout = _LAYOUTS[kind]
+    layout = LAYOUTS[kind]
     return dict(reversed(chances(layout.extras))) | dict.fromkeys(layout.brings.split(), 10)
 
 
@@ -190,7 +190,7 @@ def lay_out(
     rng: Random, name: str, kind: RoomKind, needed: Collection[str], slack: float
 ) -> Furnished | None:
     """A room with each needed class, `slack` metres longer than usual; None if they do not fit."""
-    layout = _LAYOUTS[kind]
+    layout = LAYOUTS[kind]
     width, depth = rng.uniform(*layout.width) + slack, rng.uniform(*layout.depth) + slack
     notch = None
     if rng.random() < L_SHAPED:
@@ -200,12 +200,12 @@ def lay_out(
     if not layout.essentials(plan):
         return None
     standing = [cls for cls in sorted(needed) if cls not in _HUNG]
-    if not all(plan.has(cls) or _add(plan, cls) for cls in [*standing, "Door"]):
+    if not all(plan.has(cls) or add_fixture(plan, cls) for cls in [*standing, "Door"]):
         return None
     for cls, tenths in chances(layout.extras):
         if cls not in standing and rng.randrange(10) < tenths:
-            _add(plan, cls)
-    if not all(plan.has(cls) or _add(plan, cls) for cls in sorted(needed)):
+            add_fixture(plan, cls)
+    if not all(plan.has(cls) or add_fixture(plan, cls) for cls in sorted(needed)):
         return None
     room = Room(name, kind, plan.floor, tuple(fixtures_of(plan.parts)), models=_models(rng))
     nook = single("", (0.45, 0.5, 0.45), clearance=0.6)
