@@ -89,9 +89,11 @@ def test_a_typo_is_mended_or_refused_but_never_misread():
 
 
 def test_what_was_mended_ignored_or_assumed_is_said():
-    assert understand("nuke the red aple from the shelf").notes == (
+    assert understand("nuke the shiny red aple from the fridge").notes == (
         'Read "aple" as "apple".',
-        'Ignored "red", "from the shelf".',
+        'Ignored "shiny", "from the fridge".',
+        "Homebody tells things apart only by colour, size, left, middle or right, a neighbour, "
+        "or the furniture that they are on.",
         "No place is named for the apple, so it stays in the microwave.",
     )
 

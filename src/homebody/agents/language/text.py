@@ -1,21 +1,15 @@
 """Splitting text into words, and finding phrases and near misses among them."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from string import ascii_lowercase
 from typing import TypeVar
 
+from homebody.core.text import fold
+
 Meaning = TypeVar("Meaning")
 
 _LONGEST_PHRASE = 5
-_APOSTROPHES = dict.fromkeys(map(ord, "'`\u00b4\u2018\u2019\u02bc\uff07"))
-
-
-def fold(text: str) -> str:
-    """Lower case, without apostrophes, accents, invisible characters or typographic variants."""
-    plain = unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).casefold()
-    return "".join(letter for letter in plain if unicodedata.category(letter) not in ("Mn", "Cf"))
 
 
 def words_of(text: str) -> list[str]:

@@ -63,7 +63,8 @@ class Stockist:
                 return None
             items.append(item)
         for cls, tenths in belongings(self._world.scene.room.kind).items():
-            if rng.randrange(10) < tenths and cls not in present:
+            # Beside knives that are told apart, a butter knife would be one more.
+            if rng.randrange(10) < tenths and not any(cls.endswith(each) for each in present):
                 copies = 1 if cls in _ONE_OF_A_KIND.split() else rng.choice(_COPIES)
                 items += filter(
                     None, (self._place(cls, PLACES[cls]) for _ in range(copies - self._needed[cls]))

@@ -10,13 +10,16 @@ from typing import NamedTuple
 
 from homebody.agents.language.requests.chores import paired, wanting_another
 from homebody.agents.language.requests.clauses import ClauseReader, NotUnderstoodError
+from homebody.agents.language.requests.describing import describe_things
 from homebody.agents.language.requests.idioms import plain_words
 from homebody.agents.language.requests.lexicon import Part, Word, lexicon, vocabulary
 from homebody.agents.language.requests.meaning import Interpreter
 from homebody.agents.language.requests.spelling import respellings
-from homebody.agents.language.text import fold, phrases
+from homebody.agents.language.text import phrases
+from homebody.core.descriptions import Description
 from homebody.core.rooms import RoomKind
 from homebody.core.tasks import Task
+from homebody.core.text import fold
 
 __all__ = ["EXAMPLES", "MAX_CHARACTERS", "MAX_CHORES", "NotUnderstoodError", "Request", "understand"]
 
@@ -41,6 +44,10 @@ class Request(NamedTuple):
     """For each chore, whether it wants another thing of a kind that an earlier chore has seen to."""
     room: RoomKind | None
     """Where it names exactly one kind."""
+    descriptions: tuple[Description, ...] = ()
+    """For each chore, what singles out its thing among others of the class. It may be empty."""
+    definite: tuple[bool, ...] = ()
+    """For each chore, whether it is about "the" thing, and not "a" thing."""
 
 
 def understand(sentence: str) -> Request:
@@ -59,13 +66,13 @@ def _only_reading(typed: list[str], is_question: bool) -> Request:
     mends = {word: respellings(word) or [word] for word in typed if word not in vocabulary()}
     if math.prod(map(len, mends.values())) > _MOST_SPELLINGS:
         raise NotUnderstoodError("That has too many misspelt words: check its spelling")
-    readings: dict[tuple[tuple[Task, ...], ...], tuple[dict[str, str], Request]] = {}
+    readings: dict[object, tuple[dict[str, str], Request]] = {}
     refusals = []
     for choice in product(*mends.values()):
         spelling = {word: mended for word, mended in zip(mends, choice, strict=True) if word != mended}
         try:
             request = _read(" ".join(spelling.get(word, word) for word in typed).split(), is_question)
-            readings.setdefault(request.chores, (spelling, request))
+            readings.setdefault((request.chores, request.descriptions), (spelling, request))
         except NotUnderstoodError as refusal:
             if _FORBIDDING.intersection(spelling.values()):
                 raise
@@ -87,6 +94,8 @@ def _read(typed: Sequence[str], is_question: bool) -> Request:
     reader = ClauseReader(words)
     is_order = not is_question and any(Part.PLEASE in word.parts for word in words)
     meaning = Interpreter(reader.clauses, is_order)
+    ignored = [*reader.ignored, *meaning.ignored]
+    doubts = describe_things(meaning.chores, ignored)
     joined = paired(meaning.chores)
     chores = tuple(chore.tasks() for chore in joined)
     if not chores:
@@ -95,14 +104,12 @@ def _read(typed: Sequence[str], is_question: bool) -> Request:
         raise NotUnderstoodError(f"A request has at most {MAX_CHORES} chores: split it up")
     rooms = {word.text: _ROOMS[word.text] for word in words if word.text in _ROOMS}
     room = next(iter(rooms.values())) if len(set(rooms.values())) == 1 else None
-    unused = [
-        text
-        for text in (*reader.ignored, *meaning.ignored, *asides)
-        if not (room and text.endswith((*rooms,)))
-    ]
-    ignored = ", ".join(f'"{text}"' for text in dict.fromkeys([*unused, *(() if room else rooms)]))
-    notes = (*([f"Ignored {ignored}."] if ignored else []), *meaning.notes)
-    return Request(chores, notes, wanting_another(joined), room)
+    unused = [text for text in (*ignored, *asides) if not (room and text.endswith((*rooms,)))]
+    listed = ", ".join(f'"{text}"' for text in dict.fromkeys([*unused, *(() if room else rooms)]))
+    notes = (*([f"Ignored {listed}."] if listed else []), *doubts, *meaning.notes)
+    descriptions = tuple(chore.description for chore in joined)
+    definite = tuple(chore.mention.definite for chore in joined)
+    return Request(chores, notes, wanting_another(joined), room, descriptions, definite)
 
 
 def _known_words(typed: Sequence[str]) -> tuple[list[Word], list[str]]:

@@ -5,12 +5,15 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 
 from homebody.agents.language.names import name_of, plural_of
-from homebody.agents.language.requests.clauses import NotUnderstoodError
+from homebody.agents.language.requests.clauses import Mention, NotUnderstoodError
 from homebody.agents.language.requests.lexicon import Part
 from homebody.core.classes import MOVABLE_RECEPTACLES, PIECES_OF, RECEPTACLES
+from homebody.core.descriptions import Description
 from homebody.core.tasks import Task, TaskType
 
 APPLIANCES = {Part.WASH: "SinkBasin", Part.HEAT: "Microwave", Part.CHILL: "Fridge"}
+TREATMENTS = frozenset({*APPLIANCES, Part.SLICE, Part.TOAST})
+MOVES = frozenset({Part.PUT, Part.THROW, Part.DISCARD})
 _SLICEABLE = [cls for cls, piece in PIECES_OF.items() if piece == f"{cls}Sliced"]
 """Not the egg, which cracks: ALFRED's goals know only slices."""
 
@@ -27,6 +30,9 @@ class Chore:
     lamps: tuple[str, ...] = ()
     again: bool = False
     """It is about the same thing as an earlier chore."""
+    mention: Mention = field(default_factory=Mention)
+    """The words that first named the thing."""
+    description: Description = field(default_factory=Description)
 
     @property
     def name(self) -> str:
@@ -78,7 +84,7 @@ def paired(chores: Sequence[Chore]) -> list[Chore]:
     joined: list[Chore] = []
     for chore in chores:
         last = joined[-1] if joined else None
-        if last is None or vars(replace(last, count=chore.count, again=chore.again)) != vars(chore):
+        if last is None or not _are_alike(last, chore):
             joined.append(chore)
         elif chore.again:
             continue
@@ -89,6 +95,13 @@ def paired(chores: Sequence[Chore]) -> list[Chore]:
                 f"Homebody moves one or two of a thing: ask for fewer {plural_of(last.name)}"
             )
     return joined
+
+
+def _are_alike(first: Chore, second: Chore) -> bool:
+    if not second.again and (first.description or second.description):
+        return False
+    own = {name: getattr(second, name) for name in ("count", "again", "mention", "description")}
+    return vars(first) | own == vars(second)
 
 
 def wanting_another(chores: Sequence[Chore]) -> tuple[bool, ...]:

@@ -36,6 +36,10 @@ class Mention:
     """The verbs that its adjectives imply."""
     is_room: bool = False
     """Or a landmark such as a window, which can only say where something else is."""
+    looks: list[str] = field(default_factory=list)
+    """Its other adjectives."""
+    following: list["Phrase"] = field(default_factory=list)
+    """The phrases after it in its clause. The first ones may say which one is meant."""
 
     @property
     def is_fixed(self) -> bool:
@@ -148,6 +152,11 @@ class ClauseReader:
     def _phrase(self, clause: Clause) -> None:
         word = self._take()
         [preposition] = word.parts & _PREPOSITIONS
+        if preposition in (Part.AT, Part.FROM) and self._at_side():
+            side = Phrase(Part.SIDE, f"{word.text} {self._take().text} {self._take().text}", None)
+            self.ignored.append(side.text)
+            _follows(clause, side)
+            return
         mention = self._landmark() if preposition in (Part.FROM, Part.NEAR) else None
         if mention is None and self._parts() & {*_NOMINAL, Part.IT, Part.THEM}:
             mention = self._mention()
@@ -156,6 +165,13 @@ class ClauseReader:
             clause.objects.append(mention)
         else:
             clause.phrases.append(Phrase(preposition, word.text, mention))
+            _follows(clause, clause.phrases[-1])
+
+    def _at_side(self) -> bool:
+        """As in "on the left", but not in "on the left shelf"."""
+        texts = [word.text for word in self._words[self._next : self._next + 2]]
+        named = self._parts(2) & {*_NOMINAL, Part.OF} - {Part.A, Part.THE}
+        return texts in (["the", "left"], ["the", "middle"], ["the", "right"]) and not named
 
     def _landmark(self) -> Mention | None:
         """In "next to the piano" the thing need not be known, for it is ignored anyway."""
@@ -254,6 +270,7 @@ class ClauseReader:
             mention.states |= {STATES[part] for part in parts & STATES.keys()}
             if parts & {Part.LOOKS, Part.THING} and word.text not in _ANOTHER:
                 self.ignored.append(word.text)
+                mention.looks.append(word.text)
             if parts & _PIECES:
                 mention.states.add(Part.SLICE)
                 plural = Part.PIECES in parts
@@ -281,6 +298,15 @@ class ClauseReader:
             mention.states.add(Part.SLICE)
             return Part.PIECES in self._take().parts
         return name.plural and name.singular not in _PLURAL_IN_NAME_ONLY
+
+
+def unplaced(phrase: Phrase) -> NotUnderstoodError:
+    return NotUnderstoodError(f'Cannot tell what "{phrase.text}" has to do with the rest')
+
+
+def _follows(clause: Clause, phrase: Phrase) -> None:
+    if clause.objects:
+        clause.objects[-1].following.append(phrase)
 
 
 def _unknown(text: str) -> NotUnderstoodError:

@@ -2,16 +2,35 @@
 
 import re
 
+from homebody.agents.language.requests.describing import ADJECTIVES
 from homebody.agents.language.requests.lexicon import vocabulary
-from homebody.agents.language.text import fold
+from homebody.core.descriptions import COLOURS
+from homebody.core.text import fold
 
+_THAT_IS = r"(?:that is|thats|which is|(?:that|which) (?:sits|stands|lies))"
+_NEXT_TO = r"(?:next to|beside|by|near|close to)"
+_RESTING = r"(?:sitting|standing|lying)"
+_CUE = rf"(?:{'|'.join(ADJECTIVES)})"
 _IDIOMS = (
     (r"(^|\s)\(?\d\d?[.)] (?=\w)|^ ?[-*\u2022] ", " . "),
     (r"&|\+", " and "),
     (r"->|\u2192", " to "),
     (r"\bw/", "with "),
     (r"([a-z])\1{2,}", r"\1\1"),
-    (r"\(the ([a-z ]{1,30}) one\)", r" next to the \1 one "),
+    (r"\b(left|right)[- ]?(hand(?![- ]towel)|most)\b", r"\1"),
+    (rf"\b(light|bright|deep)[- ](?=(?:{'|'.join(COLOURS)})\b)", "pale "),
+    (rf"\b({'|'.join(COLOURS)})[- ]colou?red\b", r"\1"),
+    (r"\b(?:nearest|closest) (?:to )?(?=the\b)", "next to "),
+    (r"\b(?:f[au]rthest (?:to the |on the )?|(?:on|at|to) the far |(?<=thats )to the |(?<=that is )to the )"
+     r"(left|right)\b", r"on the \1"),
+    (rf"(?:[,(] ?the one )?{_THAT_IS} ({_CUE})(?:(?: and)?( {_CUE}))?"
+     r"(?= ?[,.)]|$| (?:to|on|in|into|onto|and|then)\b)", r" namely the \1\2 one "),
+    (rf"[,(] ?the one (?:{_THAT_IS} )?(?=(?:{_NEXT_TO}|on|in)\b)", " thats "),
+    (rf"\b(?:{_THAT_IS}(?: {_RESTING})?|{_RESTING}) (?:right |just )?(?={_NEXT_TO}\b)", "thats "),
+    (rf"\b(?:{_THAT_IS}(?: {_RESTING})?|standing) (?=(?:on|in)\b)", "thats "),
+    (rf"\bright (?={_NEXT_TO}\b)(?<!the right )(?<!far right )", ""),
+    (r"\(the ([a-z ]{1,30}) one\)", r" namely the \1 one "),
+    (rf", the ({_CUE}(?: {_CUE})?) one(?= ?[,.]|$)", r" namely the \1 one "),
     (r"\bfor (an? |a few |a couple( of)? |one |two |\d+ ?)(sec|second|min|minute|hour|moment)s?\b", ""),
     (r"\b(give|giving) ([a-z ]{1,40}?) a (quick |good )?(rinse|wash|scrub|clean|zap)\b", r"\4 \2"),
     (r"\brun ([a-z ]{1,40}?) under (?=(the |some )?(\w+ )?(tap|faucet|water)\b)", r"rinse \1 under "),
@@ -37,6 +56,9 @@ _IDIOMS = (
     (r"\b(on|in|to|onto|at|from|off) (the )?(edge|centre|center|middle|corner|top|back|seat|arm|foot) of\b",
      r"\1"),
     (r"\b(on|onto) the (left |right |far |other )?(side|end) of\b", r"\1"),
+    (r"\b(on the (?:left|right)) side\b", r"\1"),
+    (r"\bon the left (?=(on|in)\b)", "on the left , "),  # Nothing was "left on" anything.
+    (r"\bin the cent(re|er)\b", "in the middle"),
     (r"\b(cabinet|table|desk|dresser|toilet) ?top\b", r"\1"),
     (r"\b(sink|stove|island) counter\b", "counter"),
     (r"\bshelf (of|in) (the )?(?=fridge|refrigerator|cabinet|cupboard)", ""),

@@ -45,6 +45,7 @@ class Part(Enum):
     TO = auto()
     FROM = auto()
     NEAR = auto()
+    SIDE = auto()
     WITH = auto()
     OF = auto()
     THERE = auto()
@@ -106,9 +107,10 @@ _PHRASES = {
         decorative, striped, filthy, greasy, sticky, leftover, fancy, antique, colourful, colorful, fluffy,
         flat, thin, thick, huge, low, high, front, main, second, cardboard, copper, brass, china, porcelain,
         wicker, stainless, oval, rectangular, cream, teal, juicy, full, nearby, last, extra, unopened,
-        expired""",
+        expired, violet, pale, smaller, smallest, larger, largest, bigger, biggest""",
     Part.ROOM: """kitchen, bathroom, bedroom, living room, dining room, lounge, room, office, corner, window,
-        door, wall, tv, television, mirror, floor, ground, rug, carpet""",
+        door, wall, tv, television, mirror, floor, ground, rug, carpet, plant, house plant, houseplant,
+        potted plant""",
     Part.A: "a, an, some, any, 1, a single, another, one of the, one of my, one of those, one of these",
     Part.THE: "the, my, our, your, his, her, their, that, this, those, these, the same",
     Part.TWO: """two, 2, both, a pair of, pair of, a couple, a couple of, couple of, both of the, both the,
@@ -125,7 +127,8 @@ _PHRASES = {
         sitting on, sitting in, i left on, i left in, left on, left in, lying on, lying in""",
     Part.NEAR: """by, near, next to, beside, besides, under, underneath, beneath, below, above, behind,
         in front of, left of, right of, to the left of, to the right of, on the left of, on the right of,
-        close to, across from, opposite, against, alongside""",
+        close to, across from, opposite, against, alongside, namely, thats by, thats near, thats next to,
+        thats beside, thats close to""",
     Part.WITH: """with, using, containing, that has, which has, that contains, that holds, along with,
         together with""",
     Part.OF: "of",

@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from homebody.agents.language.names import name_of
-from homebody.agents.language.requests.chores import APPLIANCES, Chore
-from homebody.agents.language.requests.clauses import Clause, Mention, NotUnderstoodError, Phrase
+from homebody.agents.language.requests.chores import APPLIANCES, MOVES, TREATMENTS, Chore
+from homebody.agents.language.requests.clauses import Clause, Mention, NotUnderstoodError, Phrase, unplaced
+from homebody.agents.language.requests.describing import are_distinct, is_landmark
+from homebody.agents.language.requests.destinations import send
+from homebody.agents.language.requests.ellipsis import completed
 from homebody.agents.language.requests.lexicon import Part
-from homebody.core.classes import CONTAINERS, KNIVES, MOVABLE_RECEPTACLES, PORTABLE
+from homebody.core.classes import KNIVES, MOVABLE_RECEPTACLES, PORTABLE
 
-_TREATMENTS = frozenset({*APPLIANCES, Part.SLICE, Part.TOAST})
-_MOVES = frozenset({Part.PUT, Part.THROW, Part.DISCARD})
 _OTHER_HEATERS = frozenset({"StoveBurner", "Toaster", "CoffeeMachine", "BathtubBasin", *APPLIANCES.values()})
-_FITTINGS = CONTAINERS - {"Fridge"} | {"CoffeeMachine", "Shelf", "SinkBasin", "Toaster"}
-_CLOSED_FURNITURE = frozenset({"Desk", "Dresser", "SideTable", "TVStand", "Toilet"})
-_FURNITURE = _CLOSED_FURNITURE | {"Cabinet", "CoffeeTable", "CounterTop", "DiningTable"}
 
 
 _TOOLS: dict[Part | None, frozenset[str]] = {
@@ -41,12 +39,13 @@ class Interpreter:
         self._cut: list[Chore] = []
         self._located: list[Chore] = []
         """Those that must be given a place: their appliance will not do."""
-        for clause in _completed(clauses, is_order):
+        clauses = completed(clauses, is_order)
+        for index, clause in enumerate(clauses):
+            self._drop_qualifiers(clause, clauses[index + 1 :])
             self._follow(clause)
         self._finish()
 
     def _follow(self, clause: Clause) -> None:
-        self._drop_qualifiers(clause)
         if clause.verb is Part.THROW and any(phrase.word == "at" for phrase in clause.phrases):
             raise NotUnderstoodError("Homebody throws nothing at anything: say where to put it")
         if clause.verb in (Part.GO, Part.OPEN, Part.USE):
@@ -61,8 +60,8 @@ class Interpreter:
             for chore in self._focus:
                 self._apply(clause, chore)
 
-    def _drop_qualifiers(self, clause: Clause) -> None:
-        """Leave out what only says which one is meant, or where it is now: the robot finds that out."""
+    def _drop_qualifiers(self, clause: Clause, later: Sequence[Clause]) -> None:
+        """Set aside what only says which one is meant, or where it is now."""
         kept: list[Phrase] = []
         for phrase in clause.phrases:
             mention, preposition = phrase.mention, phrase.preposition
@@ -77,7 +76,7 @@ class Interpreter:
                 self._used.update(mention.classes)
                 self._place = mention.classes if mention.is_fixed else self._place
                 self.ignored.append(phrase.text)
-            elif mention.is_lamp and clause.verb not in _MOVES:
+            elif mention.is_lamp and clause.verb not in MOVES and not is_landmark(phrase, clause, later):
                 kept.append(phrase)
             elif (
                 phrase.word == "under"
@@ -94,7 +93,7 @@ class Interpreter:
     def _prepare(self, clause: Clause) -> None:
         """Going somewhere, opening it or using it is part of a chore that another clause names."""
         if clause.phrases:
-            raise _unplaced(clause.phrases[0])
+            raise unplaced(clause.phrases[0])
         for mention in clause.objects:
             self._place = mention.classes if mention.is_fixed else self._place
             if clause.verb is Part.USE and mention.is_lamp:
@@ -133,20 +132,23 @@ class Interpreter:
         if not mention.classes:
             if not self._focus:
                 raise NotUnderstoodError(f'Cannot tell what "{mention.text}" means: name the thing')
-            if not mention.definite and not mention.states and self._focus[-1].places:  # "Another one".
-                return [
-                    self._add(
-                        replace(self._focus[-1], states=set(self._focus[-1].states), places=(), again=False),
-                        clause,
-                    )
-                ]
+            last = self._focus[-1]
+            if not mention.states and (
+                (not mention.definite and last.places) or are_distinct(last.mention, mention)
+            ):
+                # "Another one", "the blue one".
+                named = replace(mention, classes=last.things)
+                other = replace(last, states=set(last.states), places=(), again=False, mention=named)
+                return [self._add(other, clause)]
             idle = [chore for chore in self.chores if chore.states and not (chore.places or chore.lamps)]
             several = idle if len(idle) > len(self._focus) and clause.objects else self._focus
             found = several if mention.count is None else self._focus[-1:]
         else:
             found = [chore for chore in self.chores if self._is_same(mention, chore)][-1:]
         if not found:
-            return [self._add(Chore(mention.classes, mention.count, set(mention.states)), clause)]
+            return [
+                self._add(Chore(mention.classes, mention.count, set(mention.states), mention=mention), clause)
+            ]
         found = [self._continued(chore, clause) for chore in found]
         for chore in found:
             chore.states |= mention.states
@@ -156,25 +158,30 @@ class Interpreter:
 
     def _is_same(self, mention: Mention, chore: Chore) -> bool:
         in_vessel = bool(set(mention.classes) & {*chore.places, *chore.vessels}) and not mention.states
-        same = bool(set(mention.classes) & set(chore.things))
+        same = bool(set(mention.classes) & set(chore.things)) and not are_distinct(chore.mention, mention)
         if same and not (chore.places or chore.lamps):
             return mention.definite or Part.SLICE in mention.states & chore.states
         return mention.definite and (same or in_vessel) and not mention.text.startswith("two")
 
     def _continued(self, chore: Chore, clause: Clause) -> Chore:
         """A thing that has been put somewhere and is handled again may begin a second chore."""
-        if not (chore.places or chore.lamps) or (clause.earlier and clause.verb in _TREATMENTS):
+        if not (chore.places or chore.lamps) or (clause.earlier and clause.verb in TREATMENTS):
             return chore
         if chore.lamps:
             looks = clause.verb in (Part.EXAMINE, Part.TAKE)
             return (
                 chore
                 if looks
-                else self._add(Chore(chore.things, states=set(chore.states), again=True), clause)
+                else self._add(
+                    replace(
+                        chore, count=1, states=set(chore.states), lamps=(), vessels=(), places=(), again=True
+                    ),
+                    clause,
+                )
             )
         if clause.verb is Part.SLICE or APPLIANCES.get(clause.verb or Part.PUT) in chore.places:
             return chore
-        if chore.places[0] in MOVABLE_RECEPTACLES and not chore.vessels and clause.verb not in _TREATMENTS:
+        if chore.places[0] in MOVABLE_RECEPTACLES and not chore.vessels and clause.verb not in TREATMENTS:
             chore.vessels, chore.places = chore.places, ()
         elif chore.places[0] in chore.appliances:
             chore.places = ()
@@ -190,10 +197,10 @@ class Interpreter:
 
     def _apply(self, clause: Clause, chore: Chore) -> None:
         verb, phrases = clause.verb, self._without_means(clause, chore)
-        if verb is not None and verb in _TREATMENTS:
+        if verb is not None and verb in TREATMENTS:
             chore.states |= {Part.SLICE, Part.HEAT} if verb is Part.TOAST else {verb}
             self._treat(verb, chore, phrases)
-        elif verb in _MOVES or any(phrase.preposition is Part.TO for phrase in phrases):
+        elif verb in MOVES or any(phrase.preposition is Part.TO for phrase in phrases):
             self._put(chore, phrases)
             self._located.append(chore)
             discards = verb is Part.DISCARD or (verb is Part.THROW and clause.away)
@@ -217,7 +224,7 @@ class Interpreter:
         filled = False
         for phrase in clause.phrases:
             mention = phrase.mention
-            if mention and mention.is_lamp and (clause.verb not in _MOVES or phrase.preposition is Part.TO):
+            if mention and mention.is_lamp and (clause.verb not in MOVES or phrase.preposition is Part.TO):
                 chore.lamps = min(chore.lamps or mention.classes, mention.classes, key=len)
             elif (
                 mention
@@ -231,7 +238,7 @@ class Interpreter:
                     self.ignored += [phrase.text] if clause.verb is Part.WASH else []
                     continue
                 if (rest and phrase is clause.phrases[-1]) or len(self._focus) > 1:
-                    raise _unplaced(phrase)
+                    raise unplaced(phrase)
                 self._fill(chore, phrase, mention)
                 filled = True
             elif filled and phrase.preposition is Part.AT and not (mention and mention.classes):
@@ -245,7 +252,7 @@ class Interpreter:
         if chore.vessels and (not contents.classes or set(contents.classes) & set(chore.things)):
             return
         if chore.things[0] not in MOVABLE_RECEPTACLES or not contents.classes or chore.vessels:
-            raise _unplaced(phrase)
+            raise unplaced(phrase)
         chore.vessels, chore.things = chore.things, contents.classes
         chore.states |= contents.states
         chore.count = contents.count if chore.count == 1 else chore.count
@@ -266,33 +273,10 @@ class Interpreter:
     def _put(self, chore: Chore, phrases: list[Phrase]) -> None:
         named = [phrase for phrase in phrases if phrase.mention and phrase.mention.classes]
         if stray := [each for each in named if each.preposition not in (Part.AT, Part.TO)]:
-            raise _unplaced(stray[0])
+            raise unplaced(stray[0])
         if not named and any(_points_back(phrase) for phrase in phrases):
             chore.places = self._place or self._vessel_at_hand(chore)
-        stops = [(phrase, phrase.mention) for phrase in named if phrase.mention]
-        for index, (phrase, mention) in enumerate(stops):
-            if mention.states or mention.count == 2:
-                raise NotUnderstoodError(f'Cannot see to "{mention.text}" as well: name just the place')
-            if index == 0:
-                _check_side(phrase.word, mention.classes[0])
-                chore.places = mention.classes
-            elif chore.places[0] in PORTABLE and not chore.vessels:
-                chore.vessels, chore.places = chore.places, mention.classes
-            elif stops[index - 1][0].preposition is Part.TO and phrase.preposition is Part.AT:
-                if mention.classes[0] in MOVABLE_RECEPTACLES and not chore.vessels:
-                    chore.vessels = mention.classes  # "Carry it to the counter in a pot".
-                    continue
-                self.ignored.append(phrase.text)
-            elif phrase.preposition is Part.AT and (
-                not mention.is_fixed or (chore.places[0] in _FITTINGS and mention.classes[0] in _FURNITURE)
-            ):
-                raise NotUnderstoodError(
-                    f'Cannot tell whether it goes "{stops[index - 1][0].text}" or "{phrase.text}": '
-                    'say "from" for where it is now'
-                )
-            else:
-                self.ignored.append(stops[index - 1][0].text)
-                chore.places = mention.classes
+        self.ignored += send(chore, named)
         self._place = chore.places or self._place
 
     def _vessel_at_hand(self, chore: Chore) -> tuple[str, ...]:
@@ -341,52 +325,6 @@ class Interpreter:
             )
 
 
-def _completed(clauses: Sequence[Clause], is_order: bool) -> list[Clause]:
-    """Give each clause the verb or the objects that it shares with its neighbour."""
-    completed: list[Clause] = []
-    for index, clause in enumerate(clauses):
-        if clause.verb is None:
-            previous = completed[-1] if completed else None
-            directed = any(phrase.preposition is Part.TO for phrase in clause.phrases)
-            following = clauses[index + 1] if index + 1 < len(clauses) else None
-            if not clause.objects or not (previous or following or is_order or directed):
-                raise NotUnderstoodError("That asks for nothing: begin with a verb")
-            shares = previous is not None and previous.verb not in (Part.GO, Part.OPEN, Part.SWITCH)
-            if (
-                following
-                and following.verb
-                and not any(each.classes for each in following.objects)
-                and not (directed or shares)
-            ):
-                clause.verb = Part.TAKE  # "The mug on the desk, wash it".
-            elif previous and shares and clause.objects[0].classes:
-                clause.verb, clause.word = previous.verb, previous.word
-                clause.phrases = clause.phrases or list(previous.phrases)
-            else:
-                clause.verb = Part.PUT
-        named = any(each.classes and not each.is_fixed for done in completed for each in done.objects)
-        if not clause.objects and not named and clause.verb in {*_TREATMENTS, Part.TAKE}:
-            # "Wash and slice a tomato".
-            clause.objects = next((each.objects for each in clauses[index:] if each.objects), [])
-            for later in clauses[index + 1 :]:
-                if later.objects is clause.objects:
-                    later.objects = [Mention("them", count=None)]
-        completed.append(clause)
-    return completed
-
-
-def _check_side(preposition: str, place: str) -> None:
-    """A thing on top of the fridge is not in it."""
-    if place in CONTAINERS and preposition.startswith(("on", "upon", "atop")):
-        raise NotUnderstoodError(f'Homebody puts things in the {name_of(place)}, not on it: say "in"')
-    if place in _CLOSED_FURNITURE and preposition.startswith("in"):
-        raise NotUnderstoodError(f'Homebody puts things on the {name_of(place)}, not in it: say "on"')
-
-
 def _points_back(phrase: Phrase) -> bool:
     """As do "there", "inside" and "in it"."""
     return phrase.preposition in (Part.AT, Part.TO) and not (phrase.mention and phrase.mention.is_room)
-
-
-def _unplaced(phrase: Phrase) -> NotUnderstoodError:
-    return NotUnderstoodError(f'Cannot tell what "{phrase.text}" has to do with the rest')
