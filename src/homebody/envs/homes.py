@@ -106,7 +106,8 @@ class HomeRoutes:
         if frames and least <= (size := int(frames[1] or FRAME_PIXELS)) <= most:
             return RenderedViews(self.home, size)
         raise HomebodyError(
-            f"Unknown views {name!r:.60}: use captions, none, frames, or frames:N for {least} to {most} pixels."
+            f"Unknown views {name!r:.60}: use captions, none, frames, "
+            f"or frames:N for {least} to {most} pixels."
         )
 
 

@@ -32,7 +32,7 @@ class Homes(Navigation):
             groups["look_alike_doors" if "doors" in tags else "no_look_alike_doors"].append(record)
         return super().details(run) | {
             "submission": None,
-            "perception": "none" if run.settings.mode == "none" else "oracle",
+            "perception": "none" if run.manifest.settings.mode == "none" else "oracle",
             "by_route_kind": {kind: figures(group) for kind, group in groups.items() if group},
         }
 

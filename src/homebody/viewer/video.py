@@ -48,8 +48,11 @@ class Video:
         pen = ImageDraw.Draw(frame)
         pen.text((_MARGIN, _MARGIN - 2), title[:1].upper() + title[1:], _INK, self._font)
         pen.text((_MARGIN, _LINE + PANEL + _MARGIN - 2), step, _INK, self._font)
-        small = frame.quantize(method=Image.Quantize.FASTOCTREE)
-        self._frames.append((small, _LINGER_MS if linger else _WALK_MS))
+        self.append(frame, _LINGER_MS if linger else _WALK_MS)
+
+    def append(self, frame: Image.Image, milliseconds: int) -> None:
+        """A finished frame, of the same size as the others."""
+        self._frames.append((frame.quantize(method=Image.Quantize.FASTOCTREE), milliseconds))
         if len(self._frames) > MOST_FRAMES:
             self._frames = [
                 each for index, each in enumerate(self._frames) if index % 2 or each[1] > _WALK_MS

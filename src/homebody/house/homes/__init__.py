@@ -1,4 +1,4 @@
-"""Homes of many rooms, with a graph of viewpoints, rendered panoramas and routes. A seed decides all of it."""
+"""Homes of many rooms, with viewpoints, rendered panoramas and routes. A seed decides all of it."""
 
 from collections.abc import Sequence
 from random import Random

@@ -95,7 +95,7 @@ class Guide:
         if leg.last > leg.first and rng.random() < 0.6:
             if in_hall:
                 steps.append(Step(Act.ALONG_HALL, at))
-            elif 0 < leg.first and leg is not self._legs[-1] and rng.random() < 0.6:
+            elif leg.first > 0 and leg is not self._legs[-1] and rng.random() < 0.6:
                 steps.append(Step(Act.CROSS, at, room=RoomPhrase(self._kind(leg))))
         if rng.random() < 0.4 and (passed := self._passed(leg)):
             steps.append(rng.choice(passed))

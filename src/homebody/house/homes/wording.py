@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from random import Random
 
+from homebody.house.homes.colours import PAINTS
 from homebody.house.homes.names import ROOM_NAMES, SYNONYMS
 from homebody.house.homes.phrases import Act, RoomPhrase, Step, Thing
 
@@ -24,13 +25,14 @@ _TEMPLATES = {
     "|keep going along the {hall}",
     Act.INTO_SIDE_HALL: "turn {side} into the other {hall}|take the {hall} on the {side}"
     "|turn {side} at the next {hall}|follow the {hall} round to the {side}",
-    Act.NUMBERED_DOOR: "take the {nth} {door} on {your} {side}{into}|{go} through the {nth} {door} on {your} {side}{into}"
+    Act.NUMBERED_DOOR: "take the {nth} {door} on {your} {side}{into}"
+    "|{go} through the {nth} {door} on {your} {side}{into}"
     "|enter the {nth} {door} on {your} {side}{into}|turn {side} at the {nth} {door}{into}"
     "|{go} in at the {nth} {door} to {your} {side}{into}",
     Act.END_DOOR: "take the {door} at the end{into}|{go} through the {door} at the end of the {hall}{into}"
     "|enter the {door} at the far end{into}",
-    Act.FACING_DOOR: "{go} straight across the {hall} and through the {door}{into}|take the {door} opposite{into}"
-    "|enter the {door} directly across the {hall}{into}",
+    Act.FACING_DOOR: "{go} straight across the {hall} and through the {door}{into}"
+    "|take the {door} opposite{into}|enter the {door} directly across the {hall}{into}",
     Act.ENTER: "enter {room}|{go} into {room}|{go} into {room}|step into {room}|continue into {room}"
     "|{go} through the {door} into {room}|{go} to {room}",
     Act.TURN_INTO: "turn {side} into {room}|take a {side} into {room}|enter {room} on {your} {side}"
@@ -52,7 +54,8 @@ _TEMPLATES = {
     "|{stop} in the center",
     Act.STOP_BY: "{stop} {by} the {thing}|{stop} {by} the {thing}|{stop} {by} the {thing}"
     "|{go} up to the {thing} and stop|stop when you reach the {thing}|{go} to the {thing} and wait there",
-    Act.STOP_AT_DOOR: "{stop} outside the {nth} {door} on {your} {side}|{stop} {by} the {nth} {door} on {your} {side}",
+    Act.STOP_AT_DOOR: "{stop} outside the {nth} {door} on {your} {side}"
+    "|{stop} {by} the {nth} {door} on {your} {side}",
     Act.STOP_AT_END: "{stop} at the end of the {hall}|{stop} at the far end|stop when you reach the end"
     "|{go} all the way to the end and {stop} there",
 }
@@ -64,7 +67,7 @@ _WORDS = {
     "hall": "hallway|hallway|hall|corridor",
     "your": "the|your",
 }
-_HOLDING = "with the {}|with the {}|with the {}|that has the {}|with the {} in it|where you can see the {}|containing the {}"
+_HOLDING = "with the {}|" * 4 + "that has the {}|with the {} in it|where you can see the {}|containing the {}"
 _JOINTS = ". |. |. |. |, |, | and | and | and |, then |. Then |, and | then |. Next, |. After that, "
 _LAST_JOINTS = " and | and | and | and |. |. |, then |, and |. Then "
 _OPENINGS = "||||||||||||please |can you |now |could you please "
@@ -85,10 +88,11 @@ def say(rng: Random, steps: Sequence[Step]) -> str:
 
 
 def vocabulary() -> frozenset[str]:
-    """Every word that an instruction can hold, but for colours."""
+    """Every word that an instruction can hold."""
     names = [name for table in (ROOM_NAMES, SYNONYMS) for names in table.values() for name in names]
     texts = [*_TEMPLATES.values(), *_WORDS.values(), _HOLDING, _JOINTS, _OPENINGS, *ORDINALS.values(), *names]
-    return frozenset(re.findall("[a-z]+", re.sub(r"\{\w*\}", " ", " ".join(texts).lower())))
+    words = re.findall("[a-z]+", re.sub(r"\{\w*\}", " ", " ".join(texts).lower()))
+    return frozenset((*words, *PAINTS, "left", "right", "other"))
 
 
 def _clause(rng: Random, step: Step) -> str:
