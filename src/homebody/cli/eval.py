@@ -95,6 +95,24 @@ def house(
 
 
 @app.command()
+def lookalikes(
+    agent: Agent = "steward",
+    split: Annotated[str, typer.Option(help="test, or dev for tuning.")] = "test",
+    perception: Perception = "oracle",
+    limit: Annotated[int | None, typer.Option(help="The number of tasks.", show_default="300")] = None,
+    workers: Workers = None,
+    seed: Seed = 0,
+    out: Out = None,
+    as_json: AsJson = False,
+    true_task: TrueTask = False,
+    assignments: Assignments = None,
+    episodes: Episodes = None,
+) -> None:
+    """Score an agent on generated tasks that ask for one of several look-alikes. Needs no data."""
+    _evaluate("lookalikes", **locals())
+
+
+@app.command()
 def r2r(
     agent: RouteAgent = "active-vln",
     split: Annotated[

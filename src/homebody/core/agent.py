@@ -4,6 +4,7 @@ from typing import NamedTuple, Protocol, runtime_checkable
 
 from homebody.core.actions import Command
 from homebody.core.arrays import Colour
+from homebody.core.descriptions import Description
 from homebody.core.observations import Observation
 from homebody.core.tasks import Instruction, Task
 
@@ -30,10 +31,11 @@ class Plan(NamedTuple):
 class ModularAgent(Agent, Protocol):
     """An agent that works from a task and a map, and can show both."""
 
-    def assign(self, task: Task, another: bool = False) -> None:
+    def assign(self, task: Task, another: bool = False, description: Description | None = None) -> None:
         """Work on this task from here on, in place of the parsed one, and keep the map.
 
-        With `another`, what it delivered for earlier tasks is to stay where it is.
+        With `another`, what it delivered for earlier tasks is to stay where it is. `description` says which
+        one of the task's class is meant, and is only given to an agent that heeds descriptions.
         """
 
     def plan(self) -> Plan: ...

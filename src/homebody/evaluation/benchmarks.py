@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 BENCHMARKS = {
     "alfred": "homebody.evaluation.households:ALFRED",
     "house": "homebody.evaluation.households:HOUSE",
+    "lookalikes": "homebody.evaluation.lookalikes:LOOKALIKES",
     "r2r": "homebody.evaluation.navigation:R2R",
     "homes": "homebody.evaluation.homes:HOMES",
 }

@@ -103,7 +103,7 @@ class HouseholdPlayer(Player[Settings]):
     def _instruct(self, agent: Agent, instruction: Instruction, task: Task) -> None:
         agent.reset(Instruction(instruction.goal) if self.settings.goal_only else instruction)
         if self.settings.true_task and isinstance(agent, ModularAgent):
-            agent.assign(task)
+            agent.assign(replace(task, instance=""))
 
     def _new_agent(self, env: HouseholdEnv) -> Agent:
         name, settings = self.settings.agent, self.settings.agent_settings

@@ -29,6 +29,7 @@ class Ending(StrEnum):
 
 class Cause(StrEnum):
     MISREAD = "misread the instruction"
+    LOOKALIKE = "took a look-alike"
     NOT_FOUND = "never found it"
     HIDDEN = "hidden in a receptacle"
     UNREACHED = "could not reach"

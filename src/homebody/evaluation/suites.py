@@ -78,6 +78,8 @@ def hides_its_object(house_episode_id: str) -> bool:
 class HouseSuite:
     """Numbered tasks in rooms of their own. The types take turns, and every fifth hides its object."""
 
+    tasks = HOUSE_TASKS
+
     def __init__(self, settings: Settings) -> None:
         if settings.split not in FIRST_SEEDS:
             raise HomebodyError(f"Unknown split {settings.split!r}: use {' or '.join(FIRST_SEEDS)}.")
@@ -85,7 +87,7 @@ class HouseSuite:
 
     def rooms(self) -> dict[str, str]:
         split, wanted = self._settings.split, self._settings.episodes
-        names = [f"{split}-{number}" for number in range(self._settings.limit or HOUSE_TASKS)]
+        names = [f"{split}-{number}" for number in range(self._settings.limit or self.tasks)]
         if strangers := [episode for episode in wanted if episode not in names]:
             raise HomebodyError(f"There is no task {strangers[0]!r}: use {names[0]} to {names[-1]}.")
         return {name: name for name in wanted or names}

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
@@ -11,14 +12,15 @@ from msgspec.structs import replace
 from homebody.agents.language.names import name_of
 from homebody.agents.language.requests import Request
 from homebody.agents.language.wording import describe
+from homebody.core.descriptions import Description
 from homebody.core.episodes import Episode
 from homebody.core.errors import HomebodyError
 from homebody.core.rooms import RoomKind
-from homebody.core.tasks import Task
+from homebody.core.tasks import Task, TaskType
 from homebody.data.alfred.store import AlfredStore
 from homebody.envs.alfred import alfred_scene
 from homebody.house.expert import demonstrate
-from homebody.house.generator import generate_for
+from homebody.house.generator import generate_described, generate_for
 from homebody.house.generator.chores import check, needed_fixtures, needed_things
 from homebody.house.generator.habits import TABLES
 from homebody.house.goals import conditions
@@ -34,9 +36,11 @@ class Setting(NamedTuple):
     episode: Episode
     tasks: tuple[Task, ...]
     """One for each chore."""
+    descriptions: tuple[Description, ...] = ()
+    """The request's, if the room has look-alikes for them. The tasks then name their instances."""
 
 
-def stage(request: Request, room: str | None, seed: int) -> Setting:
+def stage(request: Request, room: str | None, seed: int, lookalikes: bool = True) -> Setting:
     """`room` is a kind of room, one of ALFRED's, or None for the kind that is named or suits the chores."""
     if seed < 0:
         raise HomebodyError(f"Bad seed {seed}: use 0 or more.")
@@ -51,8 +55,25 @@ def stage(request: Request, room: str | None, seed: int) -> Setting:
     if name not in kinds:
         raise HomebodyError(f"Unknown room {room!r:.60}: use {', '.join(RoomKind)}, or one like FloorPlan10.")
     tasks = tuple(each[0] for each in possible)
-    generated, episode = generate_for(tasks, seed, kinds[name], _spare(tasks, request.another))
+    spare = _spare(tasks, request.another)
+    if lookalikes and any(request.descriptions):
+        with suppress(HomebodyError):  # The chores may still fit in a room without look-alikes.
+            staged = generate_described(tasks, request.descriptions, seed, kinds[name], spare)
+            tasks = _with_the_same_things(staged.tasks, request.another)
+            return Setting(Scene(staged.room), staged.episode, tasks, staged.descriptions)
+    generated, episode = generate_for(tasks, seed, kinds[name], spare)
     return Setting(Scene(generated), episode, tasks)
+
+
+def _with_the_same_things(tasks: Sequence[Task], another: Sequence[bool]) -> tuple[Task, ...]:
+    """A later chore about "it" is about that very thing, as long as no second of its class has come up."""
+    meant: dict[str, str] = {}
+    settled = []
+    for task, wants in zip(tasks, another, strict=True):
+        instance = task.instance or ("" if wants or task.sliced else meant.get(task.object, ""))
+        settled.append(replace(task, instance="" if task.type is TaskType.PLACE_TWO else instance))
+        meant[task.object] = "" if wants or task.sliced else instance
+    return tuple(settled)
 
 
 def _spare(tasks: Sequence[Task], another: Sequence[bool]) -> list[str]:

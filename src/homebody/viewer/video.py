@@ -1,7 +1,9 @@
 """A video of an errand: the camera's view beside the agent's map, with the chore and the step."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -18,7 +20,15 @@ MOST_FRAMES = 600
 """Beyond it, every other frame of walking is dropped, which bounds memory and the file's size."""
 _MARGIN, _LINE = 8, 30
 _PAPER, _INK, _TARGET = (28, 30, 36), (240, 240, 240), np.array((60, 255, 120), np.uint8)
+_MEANT = 255, 205, 40
 _WALK_MS, _LINGER_MS, _END_MS = 120, 700, 2500
+
+
+class Mark(NamedTuple):
+    """One of several look-alikes in the view."""
+
+    box: tuple[int, int, int, int]
+    meant: bool
 
 
 class Video:
@@ -37,13 +47,20 @@ class Video:
         self._frames: list[tuple[Image.Image, int]] = []
 
     def add(
-        self, view: Colour, target: Mask | None, chart: Colour, title: str, step: str, linger: bool
+        self,
+        view: Colour,
+        target: Mask | None,
+        chart: Colour,
+        title: str,
+        step: str,
+        linger: bool,
+        marks: Sequence[Mark] = (),
     ) -> None:
-        """`target` is outlined in the view."""
+        """`target` is outlined in the view, and the marks are boxed: the one that is meant in gold."""
         if target is not None:
             view = np.where((binary_dilation(target, iterations=2) & ~target)[..., None], _TARGET, view)
         frame = Image.new("RGB", (2 * PANEL + 3 * _MARGIN, PANEL + 2 * _LINE), _PAPER)
-        frame.paste(Image.fromarray(view), (_MARGIN, _LINE))
+        frame.paste(self._marked(view, marks), (_MARGIN, _LINE))
         frame.paste(Image.fromarray(chart), (PANEL + 2 * _MARGIN, _LINE))
         pen = ImageDraw.Draw(frame)
         pen.text((_MARGIN, _MARGIN - 2), title[:1].upper() + title[1:], _INK, self._font)
@@ -57,6 +74,18 @@ class Video:
             self._frames = [
                 each for index, each in enumerate(self._frames) if index % 2 or each[1] > _WALK_MS
             ]
+
+    def _marked(self, view: Colour, marks: Sequence[Mark]) -> Image.Image:
+        picture = Image.fromarray(view)
+        pen = ImageDraw.Draw(picture)
+        for (left, top, right, bottom), meant in marks:
+            pen.rectangle(
+                (left - 4, top - 4, right + 4, bottom + 4), None, _MEANT if meant else _INK, 1 + meant
+            )
+            if meant:
+                place = (left + right) / 2, top - 6
+                pen.text(place, "meant", _MEANT, self._font, "mb", stroke_width=1, stroke_fill=_PAPER)
+        return picture
 
     def save(self) -> None:
         frames, durations = zip(*self._frames, strict=True)

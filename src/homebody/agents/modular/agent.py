@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from homebody.agents.language.hints import Hints
+from homebody.agents.language.hints import Hint, Hints
 from homebody.agents.language.parser import Parser, Reading
+from homebody.agents.language.singling import singled_out
 from homebody.agents.modular.agenda import Agenda
 from homebody.agents.modular.approach.aims import Approach
 from homebody.agents.modular.approach.blob import BlobApproach
 from homebody.agents.modular.approach.stance import StanceApproach
+from homebody.agents.modular.chooser import Chooser
 from homebody.agents.modular.config import Config
 from homebody.agents.modular.executor import Executor
 from homebody.agents.modular.finder import Finder
@@ -26,6 +28,7 @@ from homebody.agents.modular.skills import Skills
 from homebody.core.actions import Action, Command
 from homebody.core.agent import Plan
 from homebody.core.arrays import Colour
+from homebody.core.descriptions import Description
 from homebody.core.observations import Observation
 from homebody.core.tasks import Instruction, Task
 
@@ -42,13 +45,35 @@ class Modular:
         self._skills = Skills(self.robot)
         self._rng = np.random.default_rng([self._seed, zlib.crc32(instruction.goal.encode(errors="replace"))])
         self._hints = parser.hints(instruction) if config.hints else None
-        self._begin(parser.readings(instruction, _MOST_READINGS if config.revise else 1), self._hints)
+        readings: Sequence[Reading] = parser.readings(instruction, _MOST_READINGS if config.revise else 1)
+        self._description = Description()
+        self._described: set[str] = set()
+        """The classes of the things that earlier tasks have singled out."""
+        if config.heeds_descriptions:
+            self._description, readings = singled_out(instruction, readings)
+        self._begin(readings if config.revise else readings[:1], self._hints, self._description)
 
-    def assign(self, task: Task, another: bool = False) -> None:
-        # The hints are about the first chore of the instruction.
-        self._begin([Reading(task, 1.0)], None if self.robot.steps else self._hints, another)
+    def assign(self, task: Task, another: bool = False, description: Description | None = None) -> None:
+        # The instruction's hints and description are about its first chore.
+        first = not self.robot.steps
+        if description is None or not self.config.heeds_descriptions:
+            description = self._description if first else Description()
+        again = task.object in self._described and not (another or description)
+        self._described.update([task.object] if description else [])
+        self._begin([Reading(task, 1.0)], self._hints if first else None, description, another, again)
 
-    def _begin(self, readings: Sequence[Reading], hints: Hints | None, another: bool = False) -> None:
+    def _begin(
+        self,
+        readings: Sequence[Reading],
+        hints: Hints | None,
+        description: Description,
+        another: bool = False,
+        again: bool = False,
+    ) -> None:
+        self._chooser = Chooser(self.robot, description) if description else None
+        if description:  # The parser's hints would be about a neighbour as often as about the thing.
+            on = Hint({cls: 1 / len(description.on) for cls in description.on})
+            hints = Hints(on, on, on, on) if hints and description.on else None
         robot, config, chances = self.robot, self.config, Chances(self.robot)
         approach: Approach = (
             StanceApproach(robot) if config.approach == "stance" else BlobApproach(robot, config)
@@ -62,7 +87,9 @@ class Modular:
         finder = Finder(robot, self._skills, approach, searcher, agenda, config)
         weighed = Readings(readings, hints, chances, config)
         executor = Executor(robot, self._skills, approach, finder)
-        self._commands = Policy(robot, self._skills, executor, agenda, weighed, config).run()
+        self._commands = Policy(
+            robot, self._skills, executor, agenda, weighed, config, self._chooser, again
+        ).run()
 
     def act(self, observation: Observation) -> Command:
         self.robot.see(observation)
@@ -72,6 +99,5 @@ class Modular:
         return self._agenda.plan()
 
     def draw_map(self, size: int) -> Colour:
-        return draw_map(
-            self.robot, frozenset() if self._agenda.finished else self._agenda.present.classes, size
-        )
+        targets = frozenset() if self._agenda.finished else self._agenda.present.classes
+        return draw_map(self.robot, targets, size, self._chooser.referent.fails if self._chooser else None)

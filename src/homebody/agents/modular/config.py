@@ -38,12 +38,19 @@ class Config(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Go back to masks that worked, go round to a door's front, make room, and begin a lost subtask again."""
     check_hand: bool = False
     """Put back what turns out, seen from close by, to be something else."""
+    ground: bool = False
+    """Ask `tdu` which of several look-alikes a description means."""
+
+    @property
+    def heeds_descriptions(self) -> bool:
+        return self.ground and self.approach == "stance"
 
     def idle_settings(self) -> dict[str, str]:
         """Those that have no effect beside the others, each with the setting that would give it one."""
         needs = {
             "vision_first": ("approach=blob", self.approach == "blob"),
             "back_away": ("approach=blob", self.approach == "blob"),
+            "ground": ("approach=stance", self.approach == "stance"),
             "containers": ("active_search=true", self.active_search),
             "patience": (
                 "active_search=true and another search than prior",
@@ -68,5 +75,6 @@ PRESETS = {
         revise=True,
         recover=True,
         check_hand=True,
+        ground=True,
     ),
 }

@@ -1,6 +1,7 @@
 """The map as a picture."""
 
 import zlib
+from collections.abc import Callable
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
@@ -17,7 +18,9 @@ _LEAST_SIDE = 20
 """Cells."""
 
 
-def draw_map(robot: Robot, targets: frozenset[str], size: int) -> Colour:
+def draw_map(
+    robot: Robot, targets: frozenset[str], size: int, ruled_out: Callable[[int], bool] | None = None
+) -> Colour:
     """Seen from above, with the robot's first heading up. Furniture is tinted by class; targets are red."""
     floor, surfaces, things = robot.map.floor, robot.map.surfaces, robot.map.things
     side = max(int((floor.bounds[2:] - floor.bounds[:2]).max()), _LEAST_SIDE)
@@ -39,14 +42,14 @@ def draw_map(robot: Robot, targets: frozenset[str], size: int) -> Colour:
     def at(i: float, j: float) -> tuple[float, float]:
         return (i - left) * scale, size - (j - bottom) * scale
 
-    for thing in things.all[things.plausible(PICKUPABLE | targets)]:
-        cls, (x, _, z) = CLASSES[thing["cls"]], thing["centre"] / CELL
-        pen.circle(
-            at(x, z),
-            scale * (0.4 if cls in targets else 0.18),
-            TARGET if cls in targets else _tint(cls),
-            UNSEEN,
-        )
+    for number in things.plausible(PICKUPABLE | targets).tolist():
+        cls, (x, _, z) = CLASSES[things.all["cls"][number]], things.all["centre"][number] / CELL
+        if cls not in targets:
+            pen.circle(at(x, z), scale * 0.18, _tint(cls), UNSEEN)
+        elif ruled_out and ruled_out(number):
+            pen.circle(at(x, z), scale * 0.4, FLOOR, TARGET)
+        else:
+            pen.circle(at(x, z), scale * 0.4, TARGET, UNSEEN)
     pen.line([at(*cell) for cell in robot.odometry.trail], TRAIL, max(round(scale / 5), 1))
     (i, j), (di, dj), radius = robot.pose.cell, AHEAD[robot.pose.turn], BODY_RADIUS / CELL
     corners = (di, dj), (-0.7 * (di + dj), -0.7 * (dj - di)), (-0.7 * (di - dj), -0.7 * (dj + di))

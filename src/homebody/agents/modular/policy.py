@@ -6,6 +6,7 @@ import numpy as np
 
 from homebody.agents.modular.agenda import Agenda
 from homebody.agents.modular.approach.aims import Aim, Place, Want
+from homebody.agents.modular.chooser import Chooser
 from homebody.agents.modular.config import Config
 from homebody.agents.modular.executor import Executor, Outcome
 from homebody.agents.modular.readings import Readings
@@ -39,7 +40,11 @@ class Policy:
         agenda: Agenda,
         readings: Readings,
         config: Config,
+        chooser: Chooser | None = None,
+        again: bool = False,
     ) -> None:
+        """`chooser` picks the task's object. With `again`, that is the one of its class last put down."""
+        self._chooser, self._again = chooser, again
         self._robot, self._skills, self._executor = robot, skills, executor
         self._agenda, self._readings, self._config = agenda, readings, config
         self._wants: dict[tuple[int, Subtask], Want] = {}
@@ -80,6 +85,8 @@ class Policy:
         hand_in_the_way = robot.hand.full and agenda.present.verb is Verb.TAKE
         agenda.errand = PUT_DOWN if hand_in_the_way else None
         want = self._want(agenda.errand or agenda.present)
+        if self._chooser and self._is_for_object(want) and (yield from self._chooser.narrow(want)):
+            return
         outcome = yield from self._executor.find(want)
         if outcome.aim and self._should_see_hand_first():
             self._hand_seen_at = robot.odometry.changes
@@ -96,6 +103,12 @@ class Policy:
         else:
             self._follow_up(want, outcome)
             agenda.done, self._revised_at = agenda.done + 1, -_REVISE_EVERY
+
+    def _is_for_object(self, want: Want) -> bool:
+        """Whether it is the first that the task does with its object."""
+        task = self._agenda.task
+        verb = Verb.SLICE if task.sliced else Verb.TAKE
+        return want.verb is verb and self._agenda.role == "object"
 
     def _should_see_hand_first(self) -> bool:
         taken = self._just_taken()
@@ -131,6 +144,10 @@ class Policy:
                 want.within = Place(skills.sliced.centre, 0.3 + 2 * self._robot.map.error)
                 if self._config.recover:
                     want.reuse, want.behind = skills.sliced, skills.sliced_in
+        if self._again and self._is_for_object(want):
+            want.within = next(
+                (each.place for each in skills.put_down[::-1] if each.cls in want.classes), None
+            )
         if (
             self._agenda.another
             and present.verb in (Verb.TAKE, Verb.SLICE, Verb.LOAD)

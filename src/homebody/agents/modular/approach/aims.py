@@ -59,6 +59,10 @@ class Want:
     """Where it has put down what it took by mistake."""
     left_alone: Sequence[PutDown] = ()
     """What was delivered for earlier tasks."""
+    barred: frozenset[int] = frozenset()
+    """Remembered objects that are not the one described, or not known to be."""
+    in_the_open: bool = False
+    """It is not worth opening anything for."""
     thing: int = -1
     """Only this remembered object will do."""
     beside: Doubles | None = None
@@ -83,7 +87,7 @@ class Want:
         return LEAST_SHARE * 0.55**self.leniency
 
     def allows(self, thing: int, centre: Doubles) -> bool:
-        if self.within and not self.within.holds(centre):
+        if thing in self.barred or (self.within and not self.within.holds(centre)):
             return False
         if any(thing >= each.known_before and each.place.holds(centre) for each in self.left_alone):
             return False

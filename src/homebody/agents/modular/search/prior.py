@@ -71,7 +71,12 @@ class PriorSearch:
         if want.classes <= _BASINS:
             return self._unvisited_tap()
         containers, things = chances.survey.containers, robot.map.things.all
-        if want.classes <= FIXED or robot.odometry.spare_failures < 2 or not len(containers):
+        if (
+            want.classes <= FIXED
+            or want.in_the_open
+            or robot.odometry.spare_failures < 2
+            or not len(containers)
+        ):
             return -1
         allowed = BINS | searchable(self._config) if self._config.active_search else BINS
         costs = robot.routes.cost_near(things["centre"][containers], 1.0) + _OPENING_STEPS + OVERHEAD

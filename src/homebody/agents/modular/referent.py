@@ -1,0 +1,157 @@
+"""Which of the remembered objects a description means, from what `tdu` says of them view by view.
+
+Each cue is a question of its own, since each needs its own kind of view: a colour shows in any, a neighbour
+only with the thing's surroundings in the picture, and a size or a side only with its rivals there too.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from homebody.agents.language.names import name_of
+from homebody.agents.modular.kinds import flags
+from homebody.agents.modular.mapping.grid import camera_at
+from homebody.agents.modular.robot import Robot
+from homebody.agents.modular.viewpoints import project
+from homebody.core.arrays import Doubles
+from homebody.core.camera import Pose
+from homebody.core.classes import CLASSES
+from homebody.core.descriptions import COMPARING, NEAR, Cue, Description
+from homebody.grounding.grounder import Grounder
+
+_LEAST_PIXELS, _FAIR_PIXELS = 25, 80
+"""`tdu` was taught nothing about less than the first. With the second, a view counts half."""
+_POOR_VIEW = 0.15
+"""The weight of a view that may leave out what would settle the question."""
+_PRIOR, _ENOUGH = 0.1, 0.9
+"""In views: the weight of an even chance before any, and the evidence that settles a cue."""
+_FITS, _FAILS = 0.7, 0.3
+_GROUP = 1.2
+"""Metres within which look-alikes are compared."""
+_AROUND = np.array([(1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)])
+
+
+@cache
+def _grounder() -> Grounder:
+    return Grounder()
+
+
+class Referent:
+    def __init__(self, robot: Robot, description: Description) -> None:
+        self._robot, self._things, self.description = robot, robot.map.things, description
+        self._evidence: defaultdict[tuple[int, Cue], Doubles] = defaultdict(lambda: np.zeros(2))
+        """By object and cue: the weight of the views, and the part of it that says yes."""
+        self._asked_from: set[tuple[Pose, int]] = set()
+        self._plain = [cue for cue in description.cues if cue not in COMPARING]
+        self._comparing = [cue for cue in description.cues if cue in COMPARING]
+
+    def chance(self, thing: int, cues: Sequence[Cue] | None = None) -> float:
+        """That all the cues hold of it."""
+        return float(
+            np.prod(
+                [self._belief(thing, cue) for cue in self.description.cues if cues is None or cue in cues]
+            )
+        )
+
+    def fits(self, thing: int) -> bool:
+        return self.open_cue(thing) is None and not self.fails(thing)
+
+    def fails(self, thing: int, cues: Sequence[Cue] | None = None) -> bool:
+        cues = self.description.cues if cues is None else cues
+        return any(self._is_settled(thing, cue) and self._belief(thing, cue) < _FAILS for cue in cues)
+
+    def open_cue(self, thing: int) -> Cue | None:
+        """The first that is neither plainly true of it nor plainly false."""
+        return next(
+            (cue for cue in (*self._plain, *self._comparing) if not self._is_settled(thing, cue)), None
+        )
+
+    def rivals(self, thing: int, among: Sequence[int]) -> list[int]:
+        """Itself and those near it that it has to be compared with."""
+        centres = self._things.all["centre"]
+        near = (each for each in among if np.linalg.norm(centres[each] - centres[thing]) < _GROUP)
+        return [thing, *(each for each in near if each != thing and not self.fails(each, self._plain))]
+
+    def surroundings(self, things: Sequence[int]) -> Doubles:
+        """Points that a view has to take in, to show whatever is next to these things."""
+        rows = self._things.all[list(things)]
+        offsets = _AROUND * (rows["half"][:, None] + NEAR)
+        points: Doubles = (rows["centre"][:, None] + offsets).reshape(-1, 3)
+        return points
+
+    def look(self, classes: frozenset[str]) -> None:
+        """Ask about the things of these classes that the present frame shows."""
+        robot, sightings = self._robot, self._robot.map.sightings
+        if (robot.pose, robot.odometry.changes) in self._asked_from:
+            return
+        self._asked_from.add((robot.pose, robot.odometry.changes))
+        alike = flags(classes)[sightings["cls"]]
+        clear = (
+            alike & sightings["usable"] & (sightings["thing"] >= 0) & (sightings["pixels"] >= _LEAST_PIXELS)
+        )
+        shown, others = np.flatnonzero(clear).tolist(), np.flatnonzero(~alike).tolist()
+        for cue in self._plain:
+            for index in shown:
+                yes = max(float(answer[0]) for answer in self._ask(cue, [index], others))
+                framed = (
+                    cue is not Cue.BESIDE
+                    or yes > 0.5
+                    or self._frames(self.surroundings([sightings["thing"][index]]))
+                )
+                self._note(index, cue, yes, self._clarity(index) * (1 if framed else _POOR_VIEW))
+        left = [index for index in shown if not self.fails(sightings["thing"][index], self._plain)]
+        for cue in self._comparing:
+            if weight := self._comparability(cue, left, classes):
+                [answers] = self._ask(cue, left, others)
+                for index, share in zip(left, answers / max(answers.sum(), 1e-9), strict=True):
+                    self._note(index, cue, share, weight)
+
+    def _ask(self, cue: Cue, detections: list[int], context: list[int]) -> Iterator[Doubles]:
+        """A probability for each detection, for each meaning of a name such as "table"."""
+        observation, asked = self._robot.observation, self.description.only(cue)
+        noun = name_of(CLASSES[self._robot.map.sightings["cls"][detections[0]]])
+        vague = cue in (Cue.BESIDE, Cue.ON)
+        for each in [Description(**{cue.value: (cls,)}) for cls in getattr(asked, cue)] if vague else [asked]:
+            sentence, labels = each.phrase(noun, name_of), observation.detections.labels
+            yield (
+                _grounder()
+                .probabilities(observation.rgb, labels, sentence, detections, context)
+                .astype(np.float64)
+            )
+
+    def _comparability(self, cue: Cue, detections: list[int], classes: frozenset[str]) -> float:
+        """The weight of this frame as a comparison of these detections."""
+        sightings = self._robot.map.sightings[detections]
+        if len(detections) < (3 if self.description.side == "middle" else 2) or sightings["cut"].any():
+            return 0.0
+        rightward, _, ahead = np.ptp(
+            sightings["centre"] @ camera_at(self._robot.pose._replace(horizon=0))[1:].T, axis=0
+        )
+        if cue is Cue.SIDE and ahead > rightward:
+            return 0.0
+        group = self.rivals(int(sightings["thing"][0]), self._things.plausible(classes).tolist())
+        whole = len(detections) >= len(group) and self._frames(self.surroundings(sightings["thing"]))
+        return min(map(self._clarity, detections)) * (1 if whole else _POOR_VIEW)
+
+    def _clarity(self, detection: int) -> float:
+        sighting = self._robot.map.sightings[detection]
+        return float(
+            sighting["pixels"] / (sighting["pixels"] + _FAIR_PIXELS) * (0.5 if sighting["cut"] else 1)
+        )
+
+    def _frames(self, points: Doubles) -> bool:
+        pose = self._robot.pose
+        offsets = (points - camera_at(pose)[0]).tolist()
+        return all(max(map(abs, project(x, y, z, pose.turn, pose.horizon))) < 1 for x, y, z in offsets)
+
+    def _note(self, detection: int, cue: Cue, yes: float, weight: float) -> None:
+        self._evidence[int(self._robot.map.sightings["thing"][detection]), cue] += weight, weight * yes
+
+    def _belief(self, thing: int, cue: Cue) -> float:
+        weight, yes = self._evidence[thing, cue]
+        return float((yes + _PRIOR / 2) / (weight + _PRIOR))
+
+    def _is_settled(self, thing: int, cue: Cue) -> bool:
+        return self._evidence[thing, cue][0] >= _ENOUGH and not _FAILS <= self._belief(thing, cue) <= _FITS
