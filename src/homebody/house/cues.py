@@ -17,6 +17,8 @@ CONFUSED = ({"white", "grey"}, {"grey", "black"}, {"orange", "brown"})
 """In shade, one of these looks like the other."""
 _ROW_SPACING, _ROW_DEPTH = 0.1, 0.2
 """Metres: the least between the centres of neighbours in a row, and the most from its front to its back."""
+_SQUARE_ON = 0.3
+"""The tangent of the angle by which a row may lie to one side of someone who faces it."""
 _ONLOOKERS = 2.5
 """Metres from a row within which someone would say what is on its left."""
 
@@ -85,8 +87,11 @@ def fronts(stage: Stage, x: float, z: float) -> list[int]:
     """The turns in which someone can face a point, while nobody can face it the opposite way."""
     offsets = (x, z) - np.array(sorted(stage.scene.walkable)) * CELL
     offsets = offsets[np.hypot(*offsets.T) < _ONLOOKERS]
-    faced = [bool((offsets @ AHEAD[turn] > np.abs(offsets @ AHEAD[turn - 1])).any()) for turn in range(4)]
-    return [turn for turn in range(4) if faced[turn] and not faced[turn - 2]]
+
+    def is_faced(turn: int, widest: float) -> bool:
+        return bool((widest * (offsets @ AHEAD[turn]) > np.abs(offsets @ AHEAD[turn - 1])).any())
+
+    return [turn for turn in range(4) if is_faced(turn, _SQUARE_ON) and not is_faced(turn - 2, 1.0)]
 
 
 def _by_size(things: Sequence[Thing], size: str) -> list[Thing] | None:
