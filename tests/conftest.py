@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from homebody.data.alfred.importer import import_alfred
+from homebody.data.r2r.importer import import_r2r
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -38,6 +39,20 @@ def alfred_store(imported_alfred, monkeypatch):
     """The real benchmark, with HOMEBODY_HOME pointing at it for the length of the test."""
     monkeypatch.setenv("HOMEBODY_HOME", str(imported_alfred.path.parent))
     return imported_alfred
+
+
+@pytest.fixture(scope="session")
+def imported_r2r(test_data, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOMEBODY_HOME", str(tmp_path_factory.mktemp("r2r")))
+        return import_r2r([test_data / "r2r.tar.xz"])
+
+
+@pytest.fixture
+def r2r_store(imported_r2r, monkeypatch):
+    """Like `alfred_store`."""
+    monkeypatch.setenv("HOMEBODY_HOME", str(imported_r2r.path.parent))
+    return imported_r2r
 
 
 @pytest.fixture

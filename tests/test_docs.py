@@ -19,6 +19,8 @@ def test_an_example_prints_what_its_comments_say(code, request, command, capsys,
     monkeypatch.chdir(tmp_path)
     if "Alfred" in code:
         request.getfixturevalue("alfred_store")
+    if "r2r" in code.lower():
+        request.getfixturevalue("r2r_store")
     if "runs/my-run" in code:
         command("eval", "house", "--agent=expert", "--limit=1", "--workers=0", "--out=runs/my-run")
     exec(code, {"__name__": "__main__"})

@@ -7,13 +7,29 @@ from gymnasium import register
 
 register("homebody/Alfred-v0", entry_point="homebody.envs.alfred:AlfredEnv")
 register("homebody/House-v0", entry_point="homebody.envs.generated:GeneratedEnv")
+register(
+    "homebody/R2R-v0",
+    entry_point="homebody.envs.walking:RouteEnv",
+    vector_entry_point="homebody.envs.walking:RouteVectorEnv",
+)
+register(
+    "homebody/Homes-v0",
+    entry_point="homebody.envs.walking:RouteEnv",
+    vector_entry_point="homebody.envs.walking:RouteVectorEnv",
+    kwargs={"benchmark": "homes", "split": "train:30"},
+)
 
-__all__ = ["do", "evaluate"]
-_HOMES = {"do": "homebody.viewer.errands", "evaluate": "homebody.evaluation.runner"}
+__all__ = ["do", "evaluate", "navigate"]
+_HOMES = {
+    "navigate": "homebody.viewer.walks",
+    "do": "homebody.viewer.errands",
+    "evaluate": "homebody.evaluation.runner",
+}
 
 if TYPE_CHECKING:
     from homebody.evaluation.runner import evaluate
     from homebody.viewer.errands import do
+    from homebody.viewer.walks import navigate
 else:
 
     def __getattr__(name):

@@ -1,5 +1,7 @@
+import json
 from pathlib import Path
 
+import msgspec
 import pytest
 
 import homebody
@@ -100,3 +102,16 @@ def test_a_damaged_or_newer_folder_is_refused(name, old, new, message):
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(HomebodyError, match=message):
         load_run("run")
+
+
+def test_a_folder_of_the_first_release_opens_whole(command):
+    folder = Path(__file__).parent / "format-1"
+    run, stored = load_run(folder), json.loads((folder / "summary.json").read_text())
+    summary = json.loads(json.dumps(run.summary()))
+    summary["failure_causes"] = {
+        cause: summary["failure_causes"][cause] for cause in stored["failure_causes"]
+    }
+    assert {key: summary[key] for key in stored} == stored | {"folder": str(folder)}
+    lines = (folder / LOG.name).read_text().splitlines()
+    assert msgspec.json.decode(msgspec.json.encode(run.records)) == list(map(json.loads, lines))
+    assert "out of steps or failures" in command("eval", "show", folder, "test-1").out

@@ -7,9 +7,9 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path, PurePath, PurePosixPath
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, TypeVar
 
 from rich.progress import Progress
 
@@ -18,6 +18,8 @@ from homebody.core.errors import HomebodyError
 MAX_FILE_BYTES = 256 << 20
 """Six times the largest file of any release."""
 _DAMAGED = (tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError)
+
+Content = TypeVar("Content")
 
 
 class SourceFile(NamedTuple):
@@ -32,19 +34,29 @@ class SourceFile(NamedTuple):
 
 def find_files(source: Path, names: re.Pattern[str], progress: Progress) -> Iterator[SourceFile]:
     """Every file in a folder, a tar or zip archive, or a lone file, whose whole name matches."""
+    return stream_files(source, names, progress, read_whole)
+
+
+def stream_files(
+    source: Path, names: re.Pattern[str], progress: Progress, read: Callable[[PurePath, IO[bytes]], Content]
+) -> Iterator[Content]:
+    """What `read` makes of each file that `find_files` would find, given its path and an open stream."""
     if not source.exists():
         raise HomebodyError(f"{source} does not exist: give a folder or a tar or zip archive.")
     if source.is_dir():
         paths = sorted(_walk(source, names))
-        yield from map(_read_file, progress.track(paths, description=source.name))
+        for path in progress.track(paths, description=source.name):
+            with path.open("rb") as file:
+                yield read(path.absolute(), file)
     elif names.fullmatch(source.name):
-        yield _read_file(source)
+        with progress.open(source, "rb", description=source.name) as file:
+            yield read(source.absolute(), file)
     else:
         try:
             with progress.open(source, "rb", description=source.name) as archive:
                 members = _zip_members if source.suffix.lower() == ".zip" else _tar_members
                 for name, stream in members(archive, names):
-                    yield _read(source / name.lstrip("/"), stream)
+                    yield read(source / name.lstrip("/"), stream)
         except _DAMAGED as error:
             raise HomebodyError(
                 f"{source} is cut short, damaged, or not a plain tar or zip archive: fetch it again, "
@@ -87,12 +99,7 @@ def _zip_members(archive: IO[bytes], names: re.Pattern[str]) -> Iterator[tuple[s
                     yield name, stream
 
 
-def _read_file(path: Path) -> SourceFile:
-    with path.open("rb") as stream:
-        return _read(path.absolute(), stream)
-
-
-def _read(path: PurePath, stream: IO[bytes]) -> SourceFile:
+def read_whole(path: PurePath, stream: IO[bytes]) -> SourceFile:
     content = stream.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise HomebodyError(

@@ -1,9 +1,10 @@
 """Room-to-Room, from the store."""
 
 from homebody.core.errors import HomebodyError
+from homebody.data.r2r.features import Features
 from homebody.data.r2r.store import R2RStore
 from homebody.viewpoints.building import Building
-from homebody.viewpoints.views import CaptionViews, NoViews, Views
+from homebody.viewpoints.views import CaptionViews, FeatureViews, NoViews, Views
 
 
 class R2RRoutes:
@@ -24,4 +25,8 @@ class R2RRoutes:
             return NoViews()
         if name == CaptionViews.name:
             return CaptionViews(self._store.captions)
-        raise HomebodyError(f"Unknown views {name!r}: use captions or none.")
+        kind, _, choice = name.partition(":")
+        if kind != "features":
+            raise HomebodyError(f"Unknown views {name!r}: use captions, none or features:NAME.")
+        features = Features.open(choice)
+        return FeatureViews(features.name, features.read, f"{features.width} wide, {features.checksum:08x}")

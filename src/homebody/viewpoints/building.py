@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from homebody.core.arrays import Doubles, Ints, Mask
 from homebody.core.errors import HomebodyError
 from homebody.viewpoints.angles import HALF_FIELD, VIEW_ELEVATIONS, VIEW_HEADINGS, wrapped
 
+Indices: TypeAlias = NDArray[np.intp]
 NOWHERE = -1
 
 
@@ -44,7 +46,7 @@ class Building:
         order = np.lexsort((offsets[np.arange(len(origins)), first_sightings], first_sightings, origins))
         filled = np.arange(self.degrees.max(initial=1)) < self.degrees[:, None]
 
-        def table(values: ArrayLike, blank: np.generic) -> np.ndarray:
+        def table(values: ArrayLike, blank: np.generic) -> NDArray[Any]:
             rows = np.full(filled.shape, blank)
             rows[filled] = np.asarray(values)[order]
             return rows

@@ -33,7 +33,7 @@ class Views(Protocol):
 
     @property
     def description(self) -> str:
-        """What the agent sees, as words that can follow 'is given'."""
+        """What the agent sees. A run is resumed only if this is unchanged."""
 
     def at(self, building: Building, viewpoint: int) -> Sights: ...
 
@@ -63,10 +63,13 @@ class CaptionViews:
 
 
 class FeatureViews:
-    def __init__(self, name: str, read: Callable[[str, str], Floats]) -> None:
-        """`read` gives the 36 vectors of a building's viewpoint, by their names."""
+    def __init__(self, name: str, read: Callable[[str, str], Floats], edition: str = "") -> None:
+        """`read` gives the 36 vectors of a building's viewpoint, by their names.
+
+        `edition` tells apart files of one name.
+        """
         self.name = f"features:{name}"
-        self.description = f"the image features {name} of each panorama"
+        self.description = f"the image features {name} {edition}".rstrip()
         self._read = read
 
     def at(self, building: Building, viewpoint: int) -> Sights:

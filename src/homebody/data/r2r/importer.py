@@ -4,22 +4,28 @@ import re
 import shutil
 from collections.abc import Sequence
 from itertools import pairwise
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import IO
 
 from rich.progress import Progress
 
 from homebody.core.errors import HomebodyError
 from homebody.data.downloads import Download, fetch
 from homebody.data.home import home
+from homebody.data.r2r import features
 from homebody.data.r2r.formats import Graph, Walk, read_captions, read_graph, read_walks
 from homebody.data.r2r.splits import OFFICIAL_PATHS
-from homebody.data.r2r.store import R2RStore, write_store
-from homebody.data.sources import SourceFile, find_files
+from homebody.data.r2r.store import R2RStore, store_path, write_store
+from homebody.data.sources import SourceFile, read_whole, stream_files
 
 CAPTIONS_FOLDER = "observations_list"
 _GRAPH_ENDING = "_connectivity.json"
 _ROUTE_FILES = {f"R2R_{split}.json": split for split in OFFICIAL_PATHS}
-_NAMES = re.compile(rf"{'|'.join(_ROUTE_FILES)}|[^.]+{_GRAPH_ENDING}|[0-9A-Za-z]{{11}}\.json")
+_FEATURE_FILES = r"(ResNet-152|CLIP)-.+\.tsv|(pth_|clip_vit).+\.hdf5"
+_NAMES = re.compile(
+    rf"{'|'.join(_ROUTE_FILES)}|[^.]+{_GRAPH_ENDING}|[0-9A-Za-z]{{11}}\.json|{_FEATURE_FILES}"
+)
+_ANY_NAME = re.compile(".+")
 
 _ROUTES_URL = (
     "https://raw.githubusercontent.com/HanqingWangAI/SSM-VLN/f0146ce81ab2a8e4ec2aa72058a4de5b40e00a96"
@@ -48,7 +54,10 @@ DOWNLOADS = (
 
 
 def import_r2r(sources: Sequence[Path] = (), progress: Progress | None = None) -> R2RStore:
-    """Replace the store with what these folders and archives hold between them, or else with a download."""
+    """Replace the store with what these folders and archives hold between them, or else with a download.
+
+    Image features are kept beside it. Sources that hold nothing else leave the store as it is.
+    """
     progress = progress or Progress(disable=True)
     downloads = home() / "downloads" / "r2r"
     release = _Release(progress)
@@ -72,9 +81,12 @@ class _Release:
         self._walks: dict[str, list[Walk]] = {}
         self._graphs: dict[str, Graph] = {}
         self._captions: dict[str, dict[str, tuple[str, ...]]] = {}
+        self._has_features = False
 
     def add(self, source: Path) -> None:
-        for file in find_files(source, _NAMES, self._progress):
+        lone_features = source.suffix.lower() in features.SUFFIXES and source.is_file()
+        files = stream_files(source, _ANY_NAME if lone_features else _NAMES, self._progress, self._take)
+        for file in filter(None, files):
             try:
                 self._read(file)
             except ValueError as error:
@@ -83,11 +95,22 @@ class _Release:
                 ) from error
 
     def write(self) -> R2RStore:
+        if self._has_features and not (self._walks or self._graphs or self._captions):
+            if not store_path().exists():
+                raise HomebodyError("The features are imported, but not R2R: run `homebody data add r2r`.")
+            return R2RStore.open()
         if not self._walks:
             raise HomebodyError(f"Found none of {', '.join(_ROUTE_FILES)}: add --from with their folder.")
         self._check_paths()
         captions = {name: self._ordered_captions(name) for name in self._graphs.keys() & self._captions}
         return write_store(self._walks, self._graphs, captions)
+
+    def _take(self, path: PurePath, stream: IO[bytes]) -> SourceFile | None:
+        if path.suffix.lower() not in features.SUFFIXES:
+            return read_whole(path, stream)
+        features.import_features(path, stream, self._progress)
+        self._has_features = True
+        return None
 
     def _read(self, file: SourceFile) -> None:
         name = file.path.name

@@ -101,10 +101,10 @@ def write_store(
     captions: Mapping[str, Sequence[Sequence[str]]],
 ) -> R2RStore:
     with new_database(store_path(), VERSION, _SCHEMA) as database:
-        for split, listed in walks.items():
+        for split, listed in sorted(walks.items()):
             ordered = sorted(listed, key=lambda walk: walk.scan)
             database.execute("INSERT INTO splits VALUES (?, ?)", (split, encode(ordered)))
-        for name, graph in graphs.items():
+        for name, graph in sorted(graphs.items()):
             described = encode(captions[name]) if name in captions else None
             database.execute("INSERT INTO buildings VALUES (?, ?, ?)", (name, encode(graph), described))
     return R2RStore.open()
