@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from homebody.cli import data, do, eval, score, train
+from homebody.cli import data, do, eval, ground, navigate, score, train
 from homebody.core.errors import HomebodyError
 
 app = typer.Typer(
@@ -15,6 +15,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(do.do)
+app.command()(navigate.navigate)
+app.command()(ground.ground)
 app.add_typer(data.app, name="data")
 app.add_typer(eval.app, name="eval")
 app.add_typer(score.app, name="score")

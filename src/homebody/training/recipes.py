@@ -17,6 +17,10 @@ RECIPES = {
     "places": "homebody.training.places",
     "search": "homebody.training.search",
     "perception": "homebody.training.perception.recipe",
+    "tdu-regions": "homebody.training.grounding.encoder",
+    "tdu": "homebody.training.grounding.recipe",
+    "tdu-pfn-pic": "homebody.training.grounding.pfn_pic",
+    "tdu-photos": "homebody.training.photos.recipe",
 }
 
 

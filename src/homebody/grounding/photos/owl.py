@@ -33,6 +33,7 @@ class Owl:
     def __init__(self, model: str = OWL) -> None:
         self.model = model
         self._weights = Weights(model)
+        self.identity = self._weights.identity
         self._layers = towers.Layers(self._weights, 1e-5, towers.quick_gelu)
 
     def detect(self, picture: Image.Image) -> Detections:

@@ -37,6 +37,9 @@ class Weights:
 
     def __init__(self, model: str) -> None:
         self.path = model_file(model, "model.safetensors")
+        status = self.path.stat()
+        self.identity = f"{self.path.resolve()} {status.st_size} {status.st_mtime_ns}"
+        """Changes when the file does."""
         try:
             with self.path.open("rb") as file:
                 mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)

@@ -1,5 +1,6 @@
 """SigLIP (Zhai et al., 2023): how well a text fits a region."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,10 +10,13 @@ from PIL import Image
 from homebody.core.arrays import Floats
 from homebody.core.extras import needing_learn
 from homebody.grounding.photos import towers
+from homebody.grounding.photos.boxes import centres, shared_areas
 from homebody.grounding.photos.pretrained import Weights, model_file
 
 SIGLIP = "google/siglip-base-patch16-224"
 SIDE, PATCH, TEXT_LENGTH = 224, 16, 64
+GRID = SIDE // PATCH
+CORE = 0.8
 END = 1
 """The token that ends a text, and also pads it."""
 
@@ -23,15 +27,16 @@ class Siglip:
     def __init__(self, model: str = SIGLIP) -> None:
         self.model = model
         self._weights = Weights(model)
+        self.identity = self._weights.identity
         self._layers = towers.Layers(self._weights, 1e-6, towers.tanh_gelu)
 
     def embed_crops(self, picture: Image.Image, corners: Floats) -> Floats:
         """One pass for each region, which sees nothing else. Corners run from 0 to 1."""
-        everywhere = np.zeros(((SIDE // PATCH) ** 2, 1), np.float32)
+        everywhere = np.zeros((GRID * GRID, 1), np.float32)
         return np.concatenate([self._pool(self.look(picture, region), everywhere) for region in corners])
 
     def look(self, picture: Image.Image, window: Floats) -> Floats:
-        """The keys and values that a window's patches offer to the pooling head: one pass."""
+        """One pass. For each head of the pooling and each patch: its attention logit, then its value."""
         left, top, right, bottom = (window * np.tile(picture.size, 2)).tolist()
         square = picture.resize(
             (SIDE, SIDE), Image.Resampling.BICUBIC, (left, top, right, bottom), reducing_gap=2
@@ -41,19 +46,32 @@ class Siglip:
         x = kernel.reshape(len(kernel), -1) @ towers.patches(square, PATCH, [0.5] * 3, [0.5] * 3)
         x += (weights[f"{name}.position_embedding.weight"] + weights[f"{name}.patch_embedding.bias"]).T
         x = self._layers.norm("vision_model.post_layernorm", self._layers.encode("vision_model", x))
-        name = "vision_model.head.attention.in_proj"
-        return weights[f"{name}_weight"][len(x) :] @ x + weights[f"{name}_bias"][len(x) :, None]
+        maps = np.split(weights["vision_model.head.attention.in_proj_weight"], 3)
+        shifts = np.split(weights["vision_model.head.attention.in_proj_bias"], 3)
+        query, keys, values = (
+            towers.by_head(matrix @ inputs + shift[:, None])
+            for matrix, shift, inputs in zip(
+                maps, shifts, (weights["vision_model.head.probe"][0].T, x, x), strict=True
+            )
+        )
+        return np.concatenate([query.mT @ keys * np.float32(towers.HEAD_WIDTH**-0.5), values], axis=1)
 
-    def embed_within(self, seen: Floats, corners: Floats) -> Floats:
-        """Regions of a window that `look` has seen, in their context and at no further pass.
+    def embed_within(self, looks: Sequence[Floats], windows: Floats, corners: Floats) -> Floats:
+        """Regions in their context, from what `look` saw in these windows and at no further pass.
 
-        The pooling head attends only to a region's own patches. Corners are relative to the window.
+        The pooling attends to each patch in proportion to the area that it shares with the region.
         """
-        edges = np.linspace(0, 1, SIDE // PATCH + 1, dtype=np.float32)[:, None, None]
-        covered = np.minimum(edges[1:], corners[:, 2:]) - np.maximum(edges[:-1], corners[:, :2])
-        across, down = (covered.clip(0) / edges[1]).transpose(2, 0, 1)
-        shares = (down[:, None] * across).reshape(-1, len(corners))
-        return self._pool(seen, np.where(shares > 0, np.log(shares.clip(1e-6)), towers.HIDDEN))
+        down, across = np.indices((GRID, GRID), np.float32).reshape(2, -1)
+        cells = np.column_stack([across, down, across + 1, down + 1]) / GRID
+        starts, sides = (
+            np.tile(windows[:, None, :2], 2),
+            np.tile(windows[:, None, 2:] - windows[:, None, :2], 2),
+        )
+        # A box's rim is mostly other things.
+        cores = CORE * corners + (1 - CORE) * np.tile(centres(corners), 2)
+        shared = shared_areas((starts + cells * sides).reshape(-1, 4), cores)
+        bias = np.where(shared > 0, np.log(shared.clip(1e-12)), towers.HIDDEN).astype(np.float32)
+        return self._pool(np.concatenate(looks, axis=2, dtype=np.float32), bias)
 
     def embed_text(self, text: str) -> Floats:
         """SigLIP attends to its padding and reads the last of it, so even one word costs 64 tokens."""
@@ -81,12 +99,7 @@ class Siglip:
         return Tokenizer.from_file(str(model_file(self.model, "tokenizer.json")))
 
     def _pool(self, seen: Floats, bias: Floats) -> Floats:
-        weights, layers, name = self._weights, self._layers, "vision_model.head"
-        probe = weights[f"{name}.probe"].ravel()
-        query = weights[f"{name}.attention.in_proj_weight"][: len(probe)] @ probe
-        query += weights[f"{name}.attention.in_proj_bias"][: len(probe)]
-        keys, values = np.split(towers.by_head(seen), 2)
-        logits = keys.mT @ towers.by_head(query[:, None] * np.float32(towers.HEAD_WIDTH**-0.5)) + bias
-        pooled = towers.weighted_mean(values, logits).reshape(len(probe), -1)
+        layers, name = self._layers, "vision_model.head"
+        pooled = towers.weighted_mean(seen[:, 1:], seen[:, :1].mT + bias).reshape(-1, bias.shape[1])
         x = layers.linear(f"{name}.attention.out_proj", pooled)
         return towers.unit((x + layers.mlp(f"{name}.mlp", layers.norm(f"{name}.layernorm", x))).T)

@@ -1,0 +1,1 @@
+"""The recipe of the `tdu` that answers about real photos."""
