@@ -112,6 +112,8 @@ def generate_described(
         )
     for task in tasks:
         chores.check(task)
+    for description in descriptions:
+        chores.check_description(description)
     rng = Random(f"tasks {seed}")
     room_kind = named(RoomKind, kind) or chores.best_kind(rng, tasks, descriptions)
     attempts = _ARRANGING_ATTEMPTS if any(descriptions) else _ATTEMPTS

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
+from typing import get_args
 
 from homebody.core.classes import (
     CONTAINERS,
@@ -14,7 +15,7 @@ from homebody.core.classes import (
     RECEPTACLES,
     in_words,
 )
-from homebody.core.descriptions import Description
+from homebody.core.descriptions import COLOURS, LANDMARKS, SURFACES, Description, Side, Size
 from homebody.core.errors import HomebodyError
 from homebody.core.rooms import RoomKind
 from homebody.core.tasks import Task, TaskType
@@ -100,6 +101,21 @@ def check(task: Task) -> None:
     if not examine and task.receptacle in HOLDERS and placed not in HOLDERS[task.receptacle]:
         accepted = ", ".join(map(in_words, sorted(HOLDERS[task.receptacle])))
         raise HomebodyError(f"A {in_words(task.receptacle)} takes only {accepted}: name another place.")
+
+
+def check_description(description: Description) -> None:
+    """Refuse one that names what no room could show."""
+    for role, names, allowed in (
+        ("colour", filter(None, [description.colour]), COLOURS),
+        ("size", filter(None, [description.size]), get_args(Size)[1:]),
+        ("side", filter(None, [description.side]), get_args(Side)[1:]),
+        ("neighbour", description.beside, sorted(LANDMARKS)),
+        ("surface", description.on, sorted(SURFACES)),
+    ):
+        if unknown := [name for name in names if name not in allowed]:
+            raise HomebodyError(
+                f"{unknown[0]!r} cannot be the {role} of a thing: use one of {', '.join(allowed)}."
+            )
 
 
 def needed_fixtures(tasks: Sequence[Task]) -> set[str]:

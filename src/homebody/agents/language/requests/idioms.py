@@ -20,6 +20,7 @@ _IDIOMS = (
     (r"\b(left|right)[- ]?(hand(?![- ]towel)|most)\b", r"\1"),
     (rf"\b(light|bright|deep)[- ](?=(?:{'|'.join(COLOURS)})\b)", "pale "),
     (rf"\b({'|'.join(COLOURS)})[- ]colou?red\b", r"\1"),
+    (r"\b(red|white) wine (bottles?)\b", r"\1 \2 of wine"),
     (r"\b(?:nearest|closest) (?:to )?(?=the\b)", "next to "),
     (r"\b(?:f[au]rthest (?:to the |on the )?|(?:on|at|to) the far |(?<=thats )to the |(?<=that is )to the )"
      r"(left|right)\b", r"on the \1"),
