@@ -153,6 +153,45 @@ def homes(
 
 
 @app.command()
+def fetch(
+    agent: Annotated[str, typer.Option(help="tdu or module:Class.")] = "tdu",
+    split: Annotated[
+        str, typer.Option(help="valid_unseen, valid_seen, train, or train_held_out for tuning.")
+    ] = "valid_unseen",
+    perception: Annotated[str, typer.Option(help="oracle: the true regions, without classes.")] = "oracle",
+    weights: Weights = None,
+    limit: Limit = None,
+    workers: Workers = None,
+    seed: Seed = 0,
+    out: Out = None,
+    as_json: AsJson = False,
+    assignments: Assignments = None,
+    episodes: Episodes = None,
+) -> None:
+    """Score an agent on which object ALFRED's pick-up sentences mean."""
+    _evaluate("fetch", **locals())
+
+
+@app.command("pfn-pic")
+def pfn_pic(
+    agent: Annotated[str, typer.Option(help="tdu.")] = "tdu",
+    split: Annotated[
+        str, typer.Option(help="validation, train, or train_held_out for tuning.")
+    ] = "validation",
+    weights: Annotated[
+        Path | None, typer.Option(metavar="RUN", help="Of `homebody train tdu-pfn-pic`.")
+    ] = None,
+    limit: Limit = None,
+    workers: Workers = None,
+    out: Out = None,
+    as_json: AsJson = False,
+    episodes: Episodes = None,
+) -> None:
+    """Score a tdu that you trained on which box PFN-PIC's sentences mean."""
+    _evaluate("pfn-pic", assignments=None, **locals())
+
+
+@app.command()
 def show(
     folder: Annotated[Path, typer.Argument(metavar="RUN")],
     episode: Annotated[str | None, typer.Argument(help="Print this episode's steps.")] = None,
@@ -198,7 +237,7 @@ def _evaluate(
     with redirect_stdout(sys.stderr), progress_bars() as progress:
         run = evaluate(
             benchmark=benchmark,
-            agent_settings=dict(map(_assignment, assignments or ())),
+            agent_settings=dict(map(assignment, assignments or ())),
             episodes=episodes or (),
             workers=usable_cores() if workers is None else workers,
             under=RUNS,
@@ -211,7 +250,7 @@ def _evaluate(
         scores.print_summary(run)
 
 
-def _assignment(text: str) -> tuple[str, str]:
+def assignment(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not (key and equals):
         raise HomebodyError(f"Cannot read --set {text!r}: write it as KEY=VALUE.")

@@ -65,6 +65,7 @@ class HomeRoutes:
     def __init__(self, split: str, views: str | None = None) -> None:
         self._series, homes, self._routes_each = _read_split(split)
         self._seeds = {f"{self._series}-{seed}": seed for seed in range(homes)}
+        self.names = list(self._seeds)
         self._homes: dict[str, Home] = {}
         self._buildings: dict[str, Building] = {}
         self.views = self._open_views(views or "captions")
@@ -74,7 +75,7 @@ class HomeRoutes:
         """By id, such as `test-3.17.goal.doors_0`: the home, a number, and what kind of route it is."""
         return {
             f"{name}.{number}.{'goal' if route.goal_only else 'steps'}{'.doors' * route.look_alike}_0": route
-            for name in self._seeds
+            for name in self.names
             for number, route in enumerate(islice(draw_routes(self.home(name)), self._routes_each))
         }
 

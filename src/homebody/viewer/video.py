@@ -68,8 +68,9 @@ class Video:
         self.append(frame, _LINGER_MS if linger else _WALK_MS)
 
     def append(self, frame: Image.Image, milliseconds: int) -> None:
-        """A finished frame, of the same size as the others."""
-        self._frames.append((frame.quantize(method=Image.Quantize.FASTOCTREE), milliseconds))
+        """A finished frame, of the same size as the others. One that has a palette keeps it."""
+        small = frame if frame.mode == "P" else frame.quantize(method=Image.Quantize.FASTOCTREE)
+        self._frames.append((small, milliseconds))
         if len(self._frames) > MOST_FRAMES:
             self._frames = [
                 each for index, each in enumerate(self._frames) if index % 2 or each[1] > _WALK_MS

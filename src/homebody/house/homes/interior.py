@@ -18,6 +18,8 @@ from homebody.house.scene import Scene
 
 DOOR_HEIGHT = 2.08
 _TRIM, _LEAF = 0.07, 0.04
+_SKIRTING = 0.012, 0.1
+"""Its thickness and height."""
 _WHITE: Colours = (1.12,) * 6
 _CEILING: Colours = (1.78,) * 6
 """Brighter than white, as it faces away from the renderer's light."""
@@ -73,6 +75,11 @@ class Interior:
         ]
         for wall in _bounds(room.cell, 0.0, CEILING).without([_bounds(room.floor, 0.0, CEILING), *holes]):
             yield body("block", wall.box, 0, plaster)
+            if wall.y0 == 0:
+                x0, z0, x1, z1 = room.cell
+                board = wall.grown(_SKIRTING[0], 0, _SKIRTING[0])
+                within = max(board.x0, x0), max(board.z0, z0), min(board.x1, x1), min(board.z1, z1)
+                yield body("block", _bounds(within, 0.0, _SKIRTING[1]).box, 0, _WHITE)
 
     def _frame(self, doorway: Doorway) -> Iterator[Body]:
         if doorway.opening is not Opening.JUNCTION:
