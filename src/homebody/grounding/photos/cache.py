@@ -30,7 +30,7 @@ class FeatureCache:
         self._memory_bytes, self._grew = 0, False
 
     def get(self, source: tuple[object, ...], compute: Callable[[], Floats]) -> Floats:
-        """Values are stored in half precision, and a fresh one is rounded likewise to give the same answer."""
+        """Values are stored in half precision, and a fresh one is rounded too, to give the same answer."""
         key = hashlib.sha256(repr((FORMAT, source)).encode()).hexdigest()[:32]
         if key not in self._memory:
             stored = self._load(key)

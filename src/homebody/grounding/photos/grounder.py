@@ -22,8 +22,10 @@ from homebody.grounding.photos.spelling import words_of
 from homebody.grounding.queries import Query, packed
 
 MAX_BOXES = 100
-_PERSON, _SEEN = lexicon.KINDS.index("person"), -3.5
+_PERSON, _SEEN = lexicon.KINDS.index("person"), -2.5
 """The detector's logit from which a person is taken to be there."""
+_PEOPLE = ("man", "woman", "boy", "girl")
+"""The detector finds people far better by these words than by "person" alone."""
 
 
 class PhotoGrounder:
@@ -85,13 +87,19 @@ class PhotoGrounder:
     ) -> tuple[Reading, Regions, Floats]:
         """The reading that suits the photo, its regions with the detector's logits, and SigLIP's logits."""
         detections = sight.detections
-        kinds = detections.logits(self.detector_texts(lexicon.KINDS))
+        kinds, people = np.hsplit(
+            detections.logits(self.detector_texts([*lexicon.KINDS, *_PEOPLE])), [len(lexicon.KINDS)]
+        )
+        kinds[:, _PERSON] = (kinds[:, _PERSON] + people.max(axis=1) + 1) / 2
         if reading.may_be_worn and kinds[:, _PERSON].max() > _SEEN:
             reading = reading.of_the_wearer()
         name = reading.name or lexicon.KINDS[likeliest_kind(detections.corners, kinds)]
         looks, landmark = (text.replace("{}", name) for text in (reading.looks, reading.landmark))
         texts = list(dict.fromkeys(text for text in (name, looks, landmark) if text))
         logits = dict(zip(texts, detections.logits(self.detector_texts(texts)).T, strict=True))
+        logits["person"] = kinds[:, _PERSON]
+        if lexicon.PEOPLE.intersection(landmark.split()):
+            logits[landmark] = (logits[landmark] + logits["person"]) / 2
         anything = kinds.max(axis=1)
         columns = [logits[name], logits[looks], logits.get(landmark, np.full_like(anything, FLOOR)), anything]
         if not reading.name:  # The kind is a guess, so other things stay in the running.
@@ -103,7 +111,7 @@ class PhotoGrounder:
         return reading, regions, self.siglip.logits(views, self.matcher_text(looks))
 
     def detector_texts(self, texts: Sequence[str]) -> Floats:
-        prompts = [f"a photo of a {text}" for text in texts]
+        prompts = [f"a {text}" for text in texts]
         return self.cache.get(("texts", self.owl.identity, prompts), lambda: self.owl.embed_texts(prompts))
 
     def matcher_text(self, text: str) -> Floats:

@@ -108,14 +108,16 @@ POSES = (
 """Phrases with a place word in them that say how a thing looks, and not where it is."""
 
 ARTICLES = _words("the, a, an, my, your, that, this, those, these, his, her, its, their, our")
-FILLERS = ARTICLES | _words(
-    "is, are, was, be, it, which, who, whose, where, what, thats, there, here, very, most, more, just, all, "
-    "way, directly, immediately, slightly, almost, only, mostly, please, can, could, would, you, we, i, see, "
-    "seen, shown, showing, visible, view, bring, fetch, find, get, grab, pick, pick up, take, show, give, "
-    "hand me, want, need, click, located, side, row, area, position, part, one, ones, thing, object, item, "
-    "other, others, another, two, picture, pic, photo, image, screen, frame, shot, us, me, viewer, "
-    "to camera, to the camera, from camera, from the camera, photographer, lol, sorry, ok, yes"
+VIEWS = _words("picture, pic, photo, image, screen, frame")
+_IDLE = _words(
+    "is, are, was, be, it, which, who, whose, where, what, thats, there, here, very, most, more, just, "
+    "all, way, directly, immediately, slightly, almost, only, mostly, please, can, could, would, you, we, "
+    "i, see, seen, shown, showing, visible, view, bring, fetch, find, get, grab, pick, pick up, take, "
+    "show, give, hand me, want, need, click, located, side, row, area, position, part, one, ones, thing, "
+    "object, item, other, others, another, two, shot, us, me, viewer, to camera, to the camera, from "
+    "camera, from the camera, photographer, lol, sorry, ok, yes"
 )
+FILLERS = ARTICLES | VIEWS | _IDLE
 JOINTS = _words("of, and, to, from, for, but, than")
 
 COLOURS = _words(
@@ -123,10 +125,10 @@ COLOURS = _words(
     "beige, maroon, teal, navy, dark, light, striped, plaid, checkered, blond, blonde"
 )
 TRAITS = _words(
-    "darker, darkest, lighter, lightest, bright, brighter, brightest, pale, colored, coloured, color, colour, "
+    "darker, darkest, lighter, lightest, bright, brighter, brightest, pale, colored, coloured, color, "
     "empty, open, closed, clear, shiny, plain, round, square, long, longer, longest, thin, thick, fat, old, "
-    "older, young, younger, new, clean, dirty, wooden, metal, plastic, bald, alone, up, down, out, off, away, "
-    "eaten, bitten, broken, cut, spotted, sliced, number"
+    "older, young, younger, new, clean, dirty, wooden, metal, plastic, bald, alone, up, down, out, off, "
+    "away, colour, eaten, bitten, broken, cut, spotted, sliced, number"
 )
 """Words that name no thing. So are most that end in -ing and -ed."""
 NOUNS_LIKE_VERBS = _words(
@@ -135,7 +137,7 @@ NOUNS_LIKE_VERBS = _words(
 )
 ANYONE = _words("person, people, human, player, someone, skier, surfer, rider, kid, child, spectator")
 PEOPLE = ANYONE | _words(
-    "man, men, guy, dude, gentleman, male, boy, woman, women, lady, girl, gal, female, chick, toddler, "
+    "man, men, guy, dude, gentleman, male, boy, woman, women, lady, girl, gal, female, toddler, "
     "bride, groom, batter, catcher, umpire, ump, chef, officer, soldier, mom, dad, grandma, grandpa"
 )
 GARMENTS = _words(
@@ -143,6 +145,7 @@ GARMENTS = _words(
     "hat, cap, helmet, glasses, sunglasses, hair, beard, apron, uniform, scarf, blouse, sweatshirt, top"
 )
 PARTS = _words("head, butt, face, tail, neck, body, leg, legs, rump, nose, ear, ears, arm, hand, shoulder")
+PORTIONS = _words("slice, slices, piece, pieces, chunk, bunch, pile, stack, section, stuff")
 KINDS = _phrases(
     "person, cat, dog, bird, horse, cow, sheep, elephant, bear, zebra, giraffe, duck, fish, teddy bear, toy, "
     "doll, ball, kite, skateboard, surfboard, racket, bicycle, motorcycle, car, truck, bus, train, boat, "

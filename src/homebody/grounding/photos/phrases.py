@@ -68,6 +68,15 @@ class _Clause:
         return self.relation.sense if self.relation else ""
 
     @property
+    def bare_sense(self) -> str:
+        """Its place if it has no landmark. "Closest" is in front, but "closest to the left" is not."""
+        return (
+            ""
+            if self.places and self.sense in ("by", "away")
+            else lexicon.WITHOUT_LANDMARK.get(self.sense, "")
+        )
+
+    @property
     def text(self) -> str:
         return " ".join(piece.text for piece in self.content)
 
@@ -93,10 +102,8 @@ def read(words: Sequence[str]) -> Reading:
             tokens += [(clause.sense, clause.relation.span), *(("landmark", p.span) for p in clause.content)]
         elif not strict:
             tokens += [("colour" if p.kind == "colour" else "detail", p.span) for p in clause.content]
-        elif clause.relation and clause not in related and clause.sense in lexicon.WITHOUT_LANDMARK:
-            # "Closest to the left" is left, but "closest on the left" is also in front.
-            if not (clause.places and clause.sense in ("by", "away")):
-                tokens.append((lexicon.WITHOUT_LANDMARK[clause.sense], clause.relation.span))
+        elif clause.relation and clause not in related and clause.bare_sense:
+            tokens.append((clause.bare_sense, clause.relation.span))
         if clause is chief and strict:
             tokens += [("landmark", piece.span) for piece in clause.places]
         elif clause.sense not in ("without", "away"):
@@ -136,29 +143,41 @@ def _phrase_table() -> dict[str, tuple[str, str]]:
 
 
 def _pieces(words: Sequence[str]) -> Iterator[_Piece]:
-    table, start, before = _phrase_table(), 0, ""
+    table, start = _phrase_table(), 0
     while start < len(words):
         ends = range(min(start + _LONGEST_PHRASE, len(words)), start, -1)
         end = next((end for end in ends if " ".join(words[start:end]) in table), start + 1)
-        text, after = " ".join(words[start:end]), words[end] if end < len(words) else ""
-        next_kind = table.get(after, ("noun", ""))[0] if after else ""
-        kind, sense = table.get(text, ("trait" if _is_participle(text) or text.isdigit() else "noun", ""))
-        if text == "orange" and next_kind not in ("noun", "colour") and after not in ("one", "and", "thing"):
-            kind = "colour" if before in ("in", "wearing") else "noun"
-        elif text == "top" and before in lexicon.COLOURS - {"orange"} and next_kind != "place":
-            kind, sense = "noun", ""
-        elif text == "front of" and lexicon.ARTICLES.issuperset(words[:start]):
-            kind, sense = "place", "front"
-        elif text in ("light", "chick") and not after:
-            kind = "noun"
-        elif text == "camera" and before in ("to", "the", "from", "of") and _after_nearness(words[:start]):
-            kind = "filler"
+        text = " ".join(words[start:end])
+        guess = "trait" if _is_participle(text) or text.isdigit() else "noun"
+        kind, sense = _in_context(text, words[:start], words[end:]) or table.get(text, (guess, ""))
         yield _Piece(text, range(start, end), kind, sense)
-        start, before = end, words[end - 1]
+        start = end
 
 
-def _after_nearness(words: Sequence[str]) -> bool:
-    return any(word.startswith(("clos", "near", "far", "furth", "away", "back", "front")) for word in words)
+def _in_context(text: str, earlier: Sequence[str], later: Sequence[str]) -> tuple[str, str] | None:
+    """The kind and sense of a word that has several, where they are not its usual ones."""
+    table, before = _phrase_table(), earlier[-1] if earlier else ""
+    next_kind = table.get(later[0], ("noun", ""))[0] if later and later[0] not in ("one", "and") else "noun"
+    kinds_so_far = {table.get(word, ("noun", ""))[0] for word in earlier}
+    if (
+        text == "orange"
+        and before not in ("in", "wearing")
+        and (not later or next_kind not in ("noun", "colour"))
+    ):
+        return "noun", ""
+    if text == "top" and before in lexicon.COLOURS - {"orange"} and next_kind != "place":
+        return "noun", ""
+    if text == "light" and (not later or next_kind == "relation"):
+        return "noun", ""
+    if text in lexicon.VIEWS and not kinds_so_far & {"noun", "relation", "joint"}:
+        return "noun", ""  # "The left screen", but not "left of the screen".
+    if text == "camera" and any(
+        word.startswith(("clos", "near", "far", "furth", "away")) for word in earlier[-3:]
+    ):
+        return "filler", ""
+    if text == "front of" and lexicon.ARTICLES.issuperset(earlier):
+        return "place", "front"
+    return None
 
 
 def _is_participle(word: str) -> bool:
@@ -168,7 +187,7 @@ def _is_participle(word: str) -> bool:
 
 
 def _clauses(pieces: Sequence[_Piece]) -> list[_Clause]:
-    """The subject, then a clause for each relation, and one for each detail that trails without a relation."""
+    """The subject, then a clause for each relation and for each detail that trails without one."""
     clauses = [_Clause()]
     subject = clause = clauses[0]
     for number, piece in enumerate(pieces):
@@ -216,16 +235,21 @@ def _opens_a_detail(clause: _Clause, subject: _Clause, piece: _Piece, before: _P
 def _name(content: Sequence[_Piece]) -> tuple[str, list[_Piece]]:
     """The kind of thing, and the pieces that name it."""
     nouns = [piece for piece in content if piece.kind == "noun"]
-    if people := [piece for piece in nouns if piece.text in lexicon.PEOPLE]:
-        if nouns[-1].text in lexicon.PEOPLE | lexicon.PARTS | lexicon.GARMENTS:
-            return "person", people
+    joined = len(nouns) > 1 and any(piece.text == "of" for piece in content)
+    people = [piece for piece in nouns if piece.text in lexicon.PEOPLE]
+    if people and joined and nouns[0].text in (*lexicon.GARMENTS, *lexicon.KINDS):
+        return nouns[0].text, nouns[:1]
+    if people and nouns[-1].text in lexicon.PEOPLE | lexicon.PARTS | lexicon.GARMENTS:
+        return "person", people
     if wholes := [piece for piece in nouns if piece.text not in lexicon.PARTS]:
         nouns = wholes
     elif nouns:
         return ("person" if nouns[-1].text in ("arm", "hand", "shoulder") else ""), []
-    if len(nouns) > 1 and any(piece.text == "of" for piece in content):
+    if all(piece.text in lexicon.PORTIONS for piece in nouns):
+        return "", nouns
+    if joined and len(nouns) > 1:
         return f"{nouns[-2].text} of {nouns[-1].text}", nouns[-2:]
-    known = nouns and nouns[-1].text.removesuffix("s") in lexicon.KINDS
+    known = nouns[-1].text.removesuffix("s") in lexicon.KINDS
     nouns = nouns[-1:] if known else nouns[-2:]
     return " ".join(piece.text for piece in nouns), nouns
 

@@ -41,7 +41,7 @@ def regions_of(
     for place in landmark_places:  # The detector cannot tell "the left plate" from the right one.
         logits[:, LANDMARK] += 4 * (centres(corners) - 0.5) @ np.array(_PULLS.get(place, (0, 0)), np.float32)
     size = 0.4 * np.log(np.minimum(areas(corners), 0.1))
-    promise = 0.6 * logits[:, NAME] + 0.4 * logits[:, LOOKS] + size
+    promise = 0.45 * logits[:, NAME] + 0.35 * logits[:, LOOKS] + 0.2 * logits[:, ANYTHING] + size
     found = distinct(corners, promise, MAX_CANDIDATES, reach=3)
     if given is None:
         boxes, rows = _voted(corners, promise, found), logits[found]

@@ -57,7 +57,7 @@ def owl_logits(scene: Scene, seen: Sightings, meaning: Meaning, rng: np.random.G
     """The columns that `regions_of` takes."""
     kinds, looks = scene.kinds[seen.things], scene.looks[seen.things]
     noise = rng.normal(size=(5, len(kinds)))
-    level, spread = rng.normal(-1.7, 0.8), rng.uniform(0.3, 0.8)
+    level, spread = rng.normal(-0.9, 1.0), rng.uniform(0.3, 0.8)
     # Some photos favour small, sharp things over large ones, and some the reverse.
     base = (
         level - seen.penalties + spread * noise[0] + rng.normal(0, 0.15) * (np.log(areas(seen.corners)) + 2.5)

@@ -95,11 +95,11 @@ class PhotoRecipe(Recipe):
 
     def card(self) -> Card:
         return Card(
-            "The Target-dependent UNITER behind `homebody ground`. It reads a sentence's words for places and "
-            "relations, the boxes, and the similarities that OWL-ViT and SigLIP give them.",
-            f"{len(self):,} generated sentences about {self.settings.scenes:,} generated layouts of boxes, with "
-            "similarities drawn from a model of the backbones' noise. No photo and no human sentence. Chosen on "
-            f"{self.settings.held_out_scenes:,} other layouts.",
+            "The Target-dependent UNITER behind `homebody ground`. It reads a sentence's words for places "
+            "and relations, the boxes, and the similarities that OWL-ViT and SigLIP give them.",
+            f"{len(self):,} generated sentences about {self.settings.scenes:,} generated layouts of boxes, "
+            "with similarities drawn from a model of the backbones' noise. No photo and no human sentence. "
+            f"Chosen on {self.settings.held_out_scenes:,} other layouts.",
         )
 
     def _query(self, index: int) -> Query:

@@ -19,7 +19,8 @@ PLACES = {
     "big": 3, "small": 2.5, "tall": 1.3, "short": 1, "partial": 2.5, "whole": 2, "first": 0.5, "last": 0.5,
     "second left": 2, "second right": 2, "third left": 0.8, "third right": 0.8, "fourth left": 0.3,
     "fourth right": 0.3, "second top": 0.4, "second bottom": 0.4, "second front": 0.6, "second": 0.5,
-    "second big": 0.3, "third": 0.2, "first left": 0.4, "first right": 0.4, "last left": 0.2, "last right": 0.3,
+    "second big": 0.3, "third": 0.2, "first left": 0.4, "first right": 0.4,
+    "last left": 0.2, "last right": 0.3,
 }  # fmt: skip
 """How often each is said."""
 RELATIONS = {
