@@ -12,7 +12,7 @@ from homebody.core.descriptions import COLOURS
 from homebody.core.errors import HomebodyError
 from homebody.house.generator.names import plural
 from homebody.house.homes.home import Home, Kind
-from homebody.house.homes.names import ROOM_NAMES, SYNONYMS
+from homebody.house.homes.names import PAINTED, ROOM_NAMES, SYNONYMS
 from homebody.house.homes.phrases import Thing
 from homebody.house.homes.wording import vocabulary
 
@@ -48,11 +48,11 @@ _VAGUE = {
     "curtain": ("curtains",),
 }
 _PLAIN = """
-    i me my we our an is it this these those them both few bit little two three one 1st 2nd 3rd side sides
+    youre are i me my we our an is it this these those them both few bit little two three one 1st 2nd 3rd side sides
     corner back wall walls floor exit area place spot step steps house start starting begin beginning from off
-    towards toward behind between before when once again also not dont but or if so will should thanks thank
+    towards toward behind between before when once again also but or if so will should thanks thank
     come run proceed return enters entering leaving exiting passing going walking turning
-    direction archway arch closed open nearest closest same slightly
+    direction archway arch closed open nearest closest same slightly room end of small
 """
 _WAYS = frozenset(
     {"left", "right", "straight", "forward", "ahead", "around", "round", "door", "doorway", "room"}
@@ -110,8 +110,9 @@ def read(sentence: str) -> Reading:
     words = " ".join(mends.get(word, word) for word in typed).split()
     pieces = list(phrases(words, _lexicon()))
     mentions = tuple(_mentions(pieces))
-    start = next((each for each in mentions[:1] if _LEAVING.search(each.before)), None)
-    ends = [each for each in mentions if not _LEAVING.search(each.before)]
+    left = [each for each in mentions if _LEAVING.search(each.before)]
+    start = next((each for each in left if each is mentions[0] or each.before.endswith("from the")), None)
+    ends = [each for each in mentions if each not in left and each.before != "and the"]
     goal = ends[-1] if ends and not _PASSING.search(ends[-1].before) else None
     strangers = tuple(dict.fromkeys(_strangers(pieces)))
     unknown = [word for word in dict.fromkeys(words) if word not in _known()]
@@ -119,11 +120,16 @@ def read(sentence: str) -> Reading:
     if not set(words) - {*unknown, ","}:
         raise HomebodyError(f"The sentence holds no word that Homebody knows: {advice}.")
     if strangers and not goal:
-        raise HomebodyError(f"These homes have no {strangers[-1]}: {advice}.")
+        raise HomebodyError(f'Homebody knows of no "{strangers[-1]}" in its homes: {advice}.')
     if not mentions and _WAYS.isdisjoint(words):
         raise HomebodyError(f"The sentence names no room, furniture or direction: {advice}.")
     notes = [f'Read "{word}" as "{mended}".' for word, mended in mends.items()]
-    notes += [f"These homes have no {stranger}." for stranger in strangers]
+    notes += [f'Homebody knows of no "{stranger}" in its homes.' for stranger in strangers]
+    notes += [
+        f'The agent is told the colours of upholstery and pictures only, not that of "{mention.words}".'
+        for mention in mentions
+        if set(mention.words.split()) & set(COLOURS) and not any(thing.colour for thing in mention.things)
+    ]
     if unknown := [word for word in unknown if not any(word in each.split() for each in strangers)]:
         notes.append(f"The agent was not taught these words: {', '.join(unknown)}.")
     text = " ".join(words).replace(" ,", ",").strip(", ") if mends else " ".join(sentence.split())
@@ -150,7 +156,7 @@ def _mentions(pieces: Sequence[_Piece]) -> list[Mention]:
         if isinstance(meaning, Kind):
             new = Mention(before.strip(), meaning, words=text)
         else:
-            things = tuple(Thing(name, colour) for name in meaning)
+            things = tuple(Thing(name, colour * (name in PAINTED)) for name in meaning)
             beside = not re.search(r"\broom (with|containing|that|which|where)\b[\w ]*$", before)
             new = Mention(before.strip(), None, things, f"{colour} {text}".strip(), beside)
         last, words = mentions[-1] if mentions else Mention(""), []
@@ -166,15 +172,15 @@ def _mentions(pieces: Sequence[_Piece]) -> list[Mention]:
 
 
 def _strangers(pieces: Sequence[_Piece]) -> Iterator[str]:
-    """The unknown words after an article, unless they only describe something that is known."""
+    """The words after an article that name nothing known, unless they only describe something that is."""
     for index, (article, _) in enumerate(pieces):
         end = index + 1
-        while end < len(pieces) and pieces[end][1] is None and pieces[end][0] not in _known() - set(COLOURS):
+        while end < len(pieces) and pieces[end][1] is None and pieces[end][0] not in _connectives():
             end += 1
         following, meaning = pieces[end] if end < len(pieces) else ("", None)
         words = [text for text, _ in pieces[index + 1 : end]]
         describes = meaning or following in ("door", "doorway", "side", "end", "corner", "wall")
-        if article in _ARTICLES and set(words) - set(COLOURS) and not describes:
+        if article in _ARTICLES and words and not describes:
             yield " ".join([*words, *["room"] * (following == "room")])
 
 
@@ -199,6 +205,12 @@ def _lexicon() -> dict[tuple[str, ...], _Meaning]:
 @cache
 def _known() -> frozenset[str]:
     return vocabulary().union(*_lexicon(), _PLAIN.split(), COLOURS, ",")
+
+
+@cache
+def _connectives() -> frozenset[str]:
+    """The known words that are no colour, and no part of a name."""
+    return _known().difference(*_lexicon(), COLOURS).union(_PLAIN.split())
 
 
 @cache

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from homebody.agents.language.text import words_of
 from homebody.core.errors import HomebodyError
+from homebody.house.generator.names import indefinite
 from homebody.house.homes import generate_home
 from homebody.house.homes.home import Home, Kind, turn_between
-from homebody.house.homes.routes import HomeRoute, draw_routes, is_fair_walk
+from homebody.house.homes.routes import MOST_EDGES, HomeRoute, draw_routes, is_fair_walk
 from homebody.viewer.walks.reading import Mention, Reading
 
 HOMES_TRIED = 40
@@ -56,14 +57,14 @@ def stage(reading: Reading, seed: int | None) -> Setting:
     for route in suggestions(home):
         if words_of(route.instruction.replace(",", "")) == words_of(reading.text.replace(",", "")):
             return Setting(seed or 0, home, route.path[0], route.heading, route.path[-1])
-    if seed is None:
-        seed, home = _best_home(reading)
+    chosen = seed is not None
+    seed, home = (seed, home) if seed is not None else _best_home(reading)
     lacking = _lacking(reading, home)
     if needed := [mention for mention in lacking if mention in (reading.start, reading.goal)]:
-        other, its_home = _best_home(reading)
+        other, its_home = _best_home(reading) if chosen else (seed, home)
         if needed[-1] in _lacking(reading, its_home):
             raise HomebodyError(
-                f"None of the first {HOMES_TRIED} homes has a {needed[-1].words}: "
+                f"None of the first {HOMES_TRIED} homes has {indefinite(needed[-1].words)}: "
                 "name something else, or give no sentence for suggestions."
             )
         raise HomebodyError(f"Home {seed} has no {needed[-1].words}: leave the seed out, or use {other}.")
@@ -103,7 +104,8 @@ def _likely_path(reading: Reading, home: Home, rng: Random) -> tuple[int, ...]:
         return (
             home.room_of[path[0]] != home.room_of[path[-1]],
             sum(not each.isdisjoint(passed) for each in rooms),
-            len(path) <= 9,
+            reading.start is not None or all(home.room_of[path[0]] not in each for each in rooms),
+            len(path) <= MOST_EDGES + 1,
             bool(said) and said[-1] in list(_turns_in_hallways(home, path))[:1],
             is_fair_walk(home, path),
             home.rooms[home.room_of[path[0]]].kind is not Kind.HALLWAY,
