@@ -104,14 +104,17 @@ def test_a_damaged_or_newer_folder_is_refused(name, old, new, message):
         load_run("run")
 
 
+def holds(new, old):
+    """Later versions may add keys."""
+    if isinstance(old, dict):
+        return all(holds(new[key], value) for key, value in old.items())
+    return new == old
+
+
 def test_a_folder_of_the_first_release_opens_whole(command):
     folder = Path(__file__).parent / "format-1"
     run, stored = load_run(folder), json.loads((folder / "summary.json").read_text())
-    summary = json.loads(json.dumps(run.summary()))
-    summary["failure_causes"] = {
-        cause: summary["failure_causes"][cause] for cause in stored["failure_causes"]
-    }
-    assert {key: summary[key] for key in stored} == stored | {"folder": str(folder)}
-    lines = (folder / LOG.name).read_text().splitlines()
-    assert msgspec.json.decode(msgspec.json.encode(run.records)) == list(map(json.loads, lines))
+    assert holds(json.loads(json.dumps(run.summary())), stored | {"folder": str(folder)})
+    for record, line in zip(run.records, (folder / LOG.name).read_text().splitlines(), strict=True):
+        assert holds(json.loads(msgspec.json.encode(record)), json.loads(line))
     assert "out of steps or failures" in command("eval", "show", folder, "test-1").out

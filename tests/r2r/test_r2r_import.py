@@ -130,9 +130,11 @@ def test_upstream_names_are_found_in_folders_and_archives(release, command):
     (release / "notes.tsv").write_text("no features")
     with zipfile.ZipFile("resnet.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("img_features/ResNet-152-imagenet.tsv", tsv())
+        archive.write(release / "pth_vit_base_patch16_224_imagenet.hdf5", "clip_vit-b16_mp3d_original.hdf5")
     added = command("data", "add", "r2r", "--from", release, "--from", "resnet.zip")
     assert "features:ResNet-152-imagenet has 13 viewpoints, 5 wide" in added.out
-    assert np.array_equal(seen("features:ResNet-152-imagenet").features, VECTORS["v3"])
+    for name in ("ResNet-152-imagenet", "clip_vit-b16_mp3d_original"):
+        assert np.array_equal(seen(f"features:{name}").features, VECTORS["v3"])
     assert np.array_equal(seen("features:pth_vit_base_patch16_224_imagenet:3").features, VECTORS["v3"][:, :3])
     for views, message in [("features", "features:ResNet"), ("features:ResNet-152-imagenet:6", "1 to 5")]:
         with pytest.raises(HomebodyError, match=message):

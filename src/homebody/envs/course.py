@@ -61,13 +61,13 @@ class Course:
         self.captioned = "captions" in seen
         bounds = np.tile(np.array([np.pi, np.pi / 2, np.finfo(np.float32).max], np.float32), (atlas.width, 1))
         self.action_space = spaces.Discrete(atlas.width + 1)
-        self.observation_space = spaces.Dict(
-            view=spaces.Discrete(VIEWS),
-            candidates=spaces.Box(-bounds * np.array([1, 1, 0], np.float32), bounds),
-            candidate_views=spaces.Box(0, VIEWS - 1, (atlas.width,), np.int8),
-            action_mask=spaces.MultiBinary(atlas.width + 1),
-            **seen,
-        )
+        fields: dict[str, spaces.Space[Any]] = {
+            "view": spaces.Discrete(VIEWS),
+            "candidates": spaces.Box(-bounds * np.array([1, 1, 0], np.float32), bounds),
+            "candidate_views": spaces.Box(0, VIEWS - 1, (atlas.width,), np.int8),
+            "action_mask": spaces.MultiBinary(atlas.width + 1),
+        }
+        self.observation_space = spaces.Dict(fields | seen)
 
     def draw(self, options: object, rng: np.random.Generator, count: int | None) -> Indices:
         """The routes that `reset` starts: one id, or with a `count` a list of them, or else random ones."""

@@ -76,7 +76,7 @@ class RouteEnv(gymnasium.Env[Fields, Any]):
         return 1 + int((building.neighbours[number] == building.towards(number, self._goal)).argmax())
 
     def _distance(self) -> float:
-        return self._to_goal.item(self._course.atlas.spots[self._place][1])
+        return float(self._to_goal[self._course.atlas.spots[self._place][1]])
 
     def _observe(self) -> Fields:
         course, atlas, place = self._course, self._course.atlas, self._place

@@ -11,8 +11,8 @@ from homebody.core.panoramas import HEADINGS, VIEWS
 STEP = 2 * math.pi / HEADINGS
 HALF_FIELD = math.radians(40)
 """MatterSim scales its vertical field of 60 degrees by 640 / 480, which is not a pinhole's true width."""
-VIEW_HEADINGS: Doubles = np.arange(VIEWS) % HEADINGS * STEP
-VIEW_ELEVATIONS: Doubles = (np.arange(VIEWS) // HEADINGS - 1) * STEP
+VIEW_HEADINGS: Doubles = np.arange(VIEWS, dtype=np.float64) % HEADINGS * STEP
+VIEW_ELEVATIONS: Doubles = (np.arange(VIEWS, dtype=np.float64) // HEADINGS - 1) * STEP
 
 Angle = TypeVar("Angle", float, Doubles)
 

@@ -28,7 +28,7 @@ class Atlas:
         self.width = max(LEAST_WIDTH, *(building.neighbours.shape[1] for building in stack))
         sizes = np.array([len(building) for building in stack])
         firsts = sizes.cumsum() - sizes
-        self._firsts = dict(zip(self.buildings, firsts.tolist(), strict=True))
+        self._firsts: dict[str, int] = dict(zip(self.buildings, firsts.tolist(), strict=True))
         self._first_of = firsts.repeat(sizes)
         self.degrees: Indices = np.concatenate([building.degrees for building in stack]).astype(np.intp)
         filled = np.arange(self.width) < self.degrees[:, None]

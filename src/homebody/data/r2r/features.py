@@ -5,8 +5,11 @@ An imported file is the float32 vectors, then a JSON index, then the index's len
 
 import base64
 import os
+import shutil
+import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path, PurePath
 from typing import IO, TypeAlias
@@ -107,7 +110,9 @@ class Features:
 
 def import_features(source: PurePath, stream: IO[bytes], progress: Progress) -> None:
     """Keep them under the name of their file, in place of any earlier ones of that name."""
-    rows = _tsv_rows(stream) if source.suffix.lower() == ".tsv" else _hdf5_rows(Path(source), progress)
+    rows = (
+        _tsv_rows(stream) if source.suffix.lower() == ".tsv" else _hdf5_rows(Path(source), stream, progress)
+    )
     target = _folder() / f"{source.stem.lstrip('.') or 'features'}{_SUFFIX}"
     try:
         with sole_writer(target), atomic_path(target) as draft, draft.open("wb") as file:
@@ -152,17 +157,21 @@ def _tsv_rows(stream: IO[bytes]) -> Rows:
         yield b"_".join(fields[:2]).decode(), vectors
 
 
-def _hdf5_rows(path: Path, progress: Progress) -> Rows:
+def _hdf5_rows(path: Path, stream: IO[bytes], progress: Progress) -> Rows:
     import h5py  # Slow to import, and few have such files.
 
-    if not path.is_file():
-        raise HomebodyError(f"{path} cannot be read inside an archive: unpack it and give the file.")
-    try:
-        with h5py.File(path, "r") as file:
+    with ExitStack() as stack:
+        readable: Path | IO[bytes] = path
+        if not path.is_file():  # It is inside an archive, where every backward seek unpacks it anew.
+            readable = stack.enter_context(tempfile.TemporaryFile(dir=_folder()))
+            shutil.copyfileobj(stream, readable)
+        try:
+            file = stack.enter_context(h5py.File(readable, "r"))
             for key in progress.track(list(file), description=path.name):
-                shape = getattr(dataset := file[key], "shape", None) or ()
+                dataset = file[key]
+                shape = list(getattr(dataset, "shape", None) or ())
                 if len(shape) != 2 or shape[0] != VIEWS or not 1 <= shape[1] <= MAX_WIDTH:
                     raise ValueError(f"{key} needs {VIEWS} rows of 1 to {MAX_WIDTH:,} numbers")
                 yield key, np.ascontiguousarray(dataset, _FLOAT)
-    except (OSError, KeyError, TypeError, RuntimeError) as error:
-        raise ValueError(error) from error
+        except (OSError, KeyError, TypeError, RuntimeError) as error:
+            raise ValueError(error) from error

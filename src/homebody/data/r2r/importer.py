@@ -63,7 +63,7 @@ def import_r2r(sources: Sequence[Path] = (), progress: Progress | None = None) -
     release = _Release(progress)
     for source in sources:
         release.add(Path(source).expanduser())
-    for download in () if sources else DOWNLOADS:
+    for download in () if sources else reversed(DOWNLOADS):  # A later copy of a file wins: pinned ones last.
         file = fetch(download, downloads, progress)
         try:
             release.add(file)
