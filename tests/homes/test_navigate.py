@@ -124,7 +124,7 @@ def test_the_story_tells_looks_from_travel_and_claims_no_success(searcher):
     assert f"after {walk.metres:.1f} m" in text
     assert "cannot know" in text
     _, text = told(EXAMPLE, Scripted())
-    assert "the nearest sofa is in another" in text
+    assert "the nearest sofa is not here" in text
 
 
 def test_a_broken_or_endless_agent_ends_in_plain_words():

@@ -6,7 +6,7 @@ Each view is read from the pixels of the cube that lie within its field.
 
 import math
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,7 +49,8 @@ class Captioner:
 
     def captions(self, place: Place) -> tuple[str, ...]:
         """Such as "close blue sofa, coffee table, distant doorway": the largest first."""
-        cube, shots = _cube(), []
+        cube = _cube()
+        shots: list[dict[str, NDArray[Any]]] = []
         for axes in cube.faces:
             self._camera.look(place, axes)
             shots.append(self._camera.frames(CHANNELS))

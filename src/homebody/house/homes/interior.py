@@ -94,8 +94,8 @@ class Interior:
         if not fixtures:
             return table([])
         scene = Scene(Room(name, RoomKind.BEDROOM, (home.rooms[number].floor,), fixtures))
-        bodies = np.concatenate([scene.structure(frozenset()), scene.bodies])
-        bodies = bodies[(bodies[:, MESH] != meshes().numbers["room"]) & (bodies[:, PLACE] != HIDDEN)]
+        every = np.concatenate([scene.structure(frozenset()), scene.bodies])
+        bodies: Floats = every[(every[:, MESH] != meshes().numbers["room"]) & (every[:, PLACE] != HIDDEN)]
         parts, owners = bodies[:, OWNER].astype(np.intp) - 1, np.zeros(len(fixtures) + 1)
         for owner, landmark in enumerate(home.landmarks, 1):
             if landmark.room == number:

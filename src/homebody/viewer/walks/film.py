@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw
 
+from homebody.core.camera import EYE_HEIGHT
 from homebody.core.text import fold
 from homebody.house.homes.camera import HomeCamera, facing
 from homebody.house.homes.home import Doorway, Home, Opening, Place, turn_between
@@ -38,6 +39,7 @@ class _Shot(NamedTuple):
     heading: float
     ajar: dict[Doorway, float]
     milliseconds: int = _FRAME_MS
+    pitch: float = _PITCH
 
 
 def film(video: Video, interior: Interior, trail: Trail, heading: float, instruction: str) -> None:
@@ -55,8 +57,10 @@ def film(video: Video, interior: Interior, trail: Trail, heading: float, instruc
     shots = list(_shots(home, trail, heading))
     inks = diagram(shots[-1]).quantize(_DIAGRAM_COLOURS, Image.Quantize.MAXCOVERAGE)
     palette = [*(inks.getpalette() or ()), *PAPER * _DIAGRAM_COLOURS][: 3 * _DIAGRAM_COLOURS]
+    paper = 3 * np.array(page.quantize(palette=inks, dither=Image.Dither.NONE))[0, 0].item()
+    palette[paper : paper + 3] = PAPER  # Pillow finds a colour that is near it, not always the nearest.
     for shot in shots:
-        camera.look(shot.place, facing(shot.heading, _PITCH), interior.doors(shot.ajar))
+        camera.look(shot.place, facing(shot.heading, shot.pitch), interior.doors(shot.ajar))
         view = Image.fromarray(camera.frames(("rgb",))["rgb"][cut:-cut]).reduce(FINE)
         view = view.quantize(256 - _DIAGRAM_COLOURS, Image.Quantize.FASTOCTREE)
         frame = diagram(shot).quantize(palette=inks, dither=Image.Dither.NONE)
@@ -88,17 +92,15 @@ def _shots(home: Home, trail: Trail, heading: float) -> Iterator[_Shot]:
             yield _Shot(move, between(start, end, share), headings[move + 1], ajar)
         turns_back = walk[move + 2 : move + 3] == walk[move : move + 1]
         yield _Shot(move + 1, end, headings[move + 1], ajar, _LOOK_MS if turns_back else _FRAME_MS)
-    last_turn = turn_between(headings[-1], _towards_furniture(home, walk[-1], headings[-1]))
-    for share in _shares(round(abs(last_turn) / _SWING)):
-        yield _Shot(len(walk) - 1, places[-1], headings[-1] + last_turn * _eased(share), ajar)
-
-
-def _towards_furniture(home: Home, viewpoint: int, otherwise: float) -> float:
-    """The agent sees all round, so the last shot may as well show what it stopped by, and not a wall."""
-    if not (near := nearby(home, viewpoint, _SHOWN_METRES)):
-        return otherwise
-    middle = np.reshape(near[0].outlines, (-1, 2)).mean(0)
-    return math.atan2(*(middle - home.places[viewpoint]))
+    # The agent sees all round, so the last shot may as well show what it stopped by, and not a wall.
+    for landmark in nearby(home, walk[-1], _SHOWN_METRES)[:1]:
+        parts = (home.fixtures[landmark.room][part].center for part in landmark.fixtures)
+        x, y, z = np.mean(list(parts), axis=0) - (places[-1][0], EYE_HEIGHT, places[-1][1])
+        turn = turn_between(headings[-1], math.atan2(x, z))
+        tilt = 0.6 * (math.atan2(y, math.hypot(x, z)) - _PITCH)
+        for share in map(_eased, _shares(round(math.hypot(turn, tilt) / _SWING))):
+            heading, pitch = headings[-1] + turn * share, _PITCH + tilt * share
+            yield _Shot(len(walk) - 1, places[-1], heading, ajar, pitch=pitch)
 
 
 def _eased(share: float) -> float:

@@ -93,12 +93,11 @@ def verdict(home: Home, stop: int, goal: int | None, last_named: Mention | None)
     doubt = "Homebody cannot know the place that you meant"
     if last_named is None:
         return f"{doubt}."
-    rooms = last_named.rooms(home)
-    if home.room_of[stop] not in rooms:
-        metres = min(
-            home.distances[stop, viewpoint] for room in rooms for viewpoint in home.viewpoints_in(room)
+    if home.room_of[stop] not in last_named.rooms(home):
+        metres = home.distances[stop, last_named.viewpoints(home)].min()
+        return (
+            f"{doubt}, but the nearest {last_named.words} is not here: it is a walk of {metres:.1f} m away."
         )
-        return f"{doubt}, but the nearest {last_named.words} is in another place, {metres:.1f} m away."
     if not last_named.beside:
         return f'{doubt}, but this room fits "the {last_named.words}".'
     metres = home.gaps[stop, last_named.landmarks(home)].min()

@@ -48,7 +48,8 @@ _VAGUE = {
     "curtain": ("curtains",),
 }
 _PLAIN = """
-    youre are i me my we our an is it this these those them both few bit little two three one 1st 2nd 3rd side sides
+    youre are i me my we our an is it this these those them both few bit little
+    two three one 1st 2nd 3rd side sides
     corner back wall walls floor exit area place spot step steps house start starting begin beginning from off
     towards toward behind between before when once again also but or if so will should thanks thank
     come run proceed return enters entering leaving exiting passing going walking turning
@@ -82,6 +83,12 @@ class Mention(NamedTuple):
     def rooms(self, home: Home) -> set[int]:
         rooms = {number for number, room in enumerate(home.rooms) if self.kind in (None, room.kind)}
         return rooms & {home.landmarks[each].room for each in self.landmarks(home)} if self.things else rooms
+
+    def viewpoints(self, home: Home) -> list[int]:
+        """The nearest to each thing that fits, or all those of the rooms."""
+        if self.beside:
+            return [int(home.gaps[:, landmark].argmin()) for landmark in self.landmarks(home)]
+        return [viewpoint for room in sorted(self.rooms(home)) for viewpoint in home.viewpoints_in(room)]
 
     def landmarks(self, home: Home) -> list[int]:
         return [
@@ -190,7 +197,7 @@ def _mended(word: str) -> str:
         return _ALIASES[word]
     if word in _known() or not 3 < len(word) < 20:
         return word
-    near = slips(word) & _known()
+    near = {other for other in slips(word) & _known() if other[0] == word[0]}
     return near.pop() if len(near) == 1 and word not in _english() else word
 
 

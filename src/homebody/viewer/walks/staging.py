@@ -112,8 +112,9 @@ def _likely_path(reading: Reading, home: Home, rng: Random) -> tuple[int, ...]:
         )
 
     paths = []
+    ends = reading.goal.viewpoints(home) if reading.goal else rng.sample(range(len(home.places)), 2)
     for start in (viewpoint for room in sorted(starts) for viewpoint in home.viewpoints_in(room)):
-        goals = [goal for goal in _goals(reading.goal, home, rng) if goal != start]
+        goals = [goal for goal in ends if goal != start]
         elsewhere = [goal for goal in goals if home.room_of[goal] != home.room_of[start]]
         if goals:
             paths.append(
@@ -121,14 +122,6 @@ def _likely_path(reading: Reading, home: Home, rng: Random) -> tuple[int, ...]:
             )
     rng.shuffle(paths)
     return max(paths, key=fit)
-
-
-def _goals(goal: Mention | None, home: Home, rng: Random) -> list[int]:
-    if goal is None:
-        return rng.sample(range(len(home.places)), 2)
-    if goal.things:
-        return [int(home.gaps[:, landmark].argmin()) for landmark in goal.landmarks(home)]
-    return [viewpoint for room in sorted(goal.rooms(home)) for viewpoint in home.viewpoints_in(room)]
 
 
 def _turns_in_hallways(home: Home, path: tuple[int, ...]) -> Iterator[str]:
