@@ -8,6 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 import typer
 
 from homebody.cli.console import print_table, progress_bars
+from homebody.data import pfn_pic
 from homebody.data.alfred import store as alfred
 from homebody.data.home import home
 from homebody.data.r2r import store as r2r
@@ -21,7 +22,7 @@ MATTERPORT_TERMS = "https://matterport.com/matterport-end-user-license-agreement
 
 @app.command()
 def add(
-    name: Annotated[Literal["alfred", "r2r"], typer.Argument(help="The data set.")],
+    name: Annotated[Literal["alfred", "r2r", "pfn-pic"], typer.Argument(help="The data set.")],
     sources: Annotated[
         list[Path] | None,
         typer.Option(
@@ -74,6 +75,10 @@ def _describe_r2r() -> None:
     typer.echo(f"R2R is for non-commercial academic use, under Matterport's terms: {MATTERPORT_TERMS}")
 
 
+def _describe_pfn_pic() -> None:
+    typer.echo(pfn_pic.PfnPicStore.open().summary())
+
+
 def _extent(partial: bool) -> str:
     return "a partial release" if partial else "the whole release"
 
@@ -93,4 +98,5 @@ class _DataSet(NamedTuple):
 _DATA_SETS = {
     "alfred": _DataSet("homebody.data.alfred.importer:import_alfred", alfred.store_path, _describe_alfred),
     "r2r": _DataSet("homebody.data.r2r.importer:import_r2r", r2r.store_path, _describe_r2r),
+    "pfn-pic": _DataSet("homebody.data.pfn_pic:import_pfn_pic", pfn_pic.store_path, _describe_pfn_pic),
 }

@@ -16,6 +16,8 @@ BENCHMARKS = {
     "alfred": "homebody.evaluation.households:ALFRED",
     "house": "homebody.evaluation.households:HOUSE",
     "lookalikes": "homebody.evaluation.lookalikes:LOOKALIKES",
+    "fetch": "homebody.evaluation.fetch.scores:FETCH",
+    "pfn-pic": "homebody.evaluation.fetch.scores:PFN_PIC",
     "r2r": "homebody.evaluation.navigation:R2R",
     "homes": "homebody.evaluation.homes:HOMES",
 }

@@ -10,6 +10,7 @@ from homebody.core.arrays import Floats, Ints
 
 Context: TypeAlias = Literal["all", "proximal", "few"]
 """The regions read beside a candidate: every one, the half nearest to it, or the nearest quarter."""
+CONTEXTS: tuple[Context, ...] = "all", "proximal", "few"
 _SHARES = {"all": 1, "proximal": 2, "few": 4}
 MAX_CONTEXT = 48
 """Only the nearest so many are ever read, so that the work grows with the candidates and no faster."""

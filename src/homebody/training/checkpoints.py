@@ -7,13 +7,14 @@ from typing import Any
 import msgspec
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 
 from homebody.core.errors import HomebodyError
 from homebody.core.files import atomic_path
 from homebody.training.settings import Settings
 
 VERSION = 1
+FILE = "checkpoint.safetensors"
 Tensors = dict[str, torch.Tensor]
 
 
@@ -47,7 +48,7 @@ class Checkpoint:
 
     @property
     def path(self) -> Path:
-        return self.settings.folder / "checkpoint.safetensors"
+        return self.settings.folder / FILE
 
     def save(self, standing: Standing) -> None:
         tensors = {f"model/{name}": tensor for name, tensor in self.model.state_dict().items()}
@@ -101,6 +102,16 @@ class Checkpoint:
 
     def _refusal(self, cause: str) -> HomebodyError:
         return HomebodyError(f"{self.path} {cause}: give another --out, or delete it to start again.")
+
+
+def best_weights(folder: Path) -> Tensors:
+    """Of another run, to start from."""
+    try:
+        return _under("best", load_file(folder / FILE))
+    except (SafetensorError, OSError) as error:
+        raise HomebodyError(
+            f"Cannot read {folder / FILE} ({error}): give the folder of a whole run."
+        ) from None
 
 
 def _under(prefix: str, tensors: Tensors) -> Tensors:

@@ -1,0 +1,1 @@
+"""The fetch benchmark: which region of a frame does a sentence ask for."""
