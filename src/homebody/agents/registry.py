@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-import msgspec
-
 from homebody.agents.modular.agent import Modular
 from homebody.agents.modular.config import PRESETS, Config
+from homebody.agents.settings import changed
 from homebody.core.actions import Action, Command
 from homebody.core.agent import Agent
 from homebody.core.errors import HomebodyError
@@ -38,27 +37,8 @@ def make_agent(name: str = DEFAULT_AGENT, settings: Mapping[str, str] | None = N
 
 
 def _changed(config: Config, settings: Mapping[str, str]) -> Config:
-    values = msgspec.structs.asdict(config)
-    for key, value in settings.items():
-        if key not in values:
-            raise HomebodyError(f"Unknown setting {key!r}: use one of {', '.join(values)}.")
-        values[key] = value
-        try:
-            config = msgspec.convert(values, Config, strict=False)
-        except msgspec.ValidationError:
-            raise HomebodyError(f"Bad value {value!r} for {key}: use {_allowed(key)}.") from None
+    config = changed(config, settings)
     for key, need in config.idle_settings().items():
         if key in settings:
             raise HomebodyError(f"The setting {key} has no effect here: leave it out, or set {need}.")
     return config
-
-
-def _allowed(key: str) -> str:
-    match msgspec.inspect.type_info(Config.__annotations__[key]):
-        case msgspec.inspect.LiteralType(values):
-            return " or ".join(map(str, values))
-        case msgspec.inspect.FloatType(ge=low, le=high):
-            return f"a number from {low} to {high}"
-        case msgspec.inspect.IntType(ge=low):
-            return f"a whole number, {low} or more"
-    return "true or false"
