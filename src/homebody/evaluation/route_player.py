@@ -103,7 +103,7 @@ class RoutePlayer(Player[RouteSettings]):
         if name not in ROUTE_AGENTS:
             known = ", ".join((*ROUTE_AGENTS, *BASELINES, SHORTEST_PATH))
             raise HomebodyError(f"Unknown agent {name!r}: use one of {known}, or module:Class.")
-        return make_route_agent(name, self.settings.benchmark, settings, self._weights)
+        return make_route_agent(name, self.settings.benchmark, settings, self._weights, self._set.views.name)
 
 
 def _next_move(agent: RouteAgent, seen: Panorama) -> Neighbour | None:

@@ -40,10 +40,12 @@ class Recipe(ABC):
     """What differs from model to model. Each process builds its own, so the data must follow the seed."""
 
     suffix: ClassVar[str]
-    """Of the exported weights: ".npz" or ".onnx"."""
+    """Of the exported weights: ".npz", ".onnx" or ".safetensors"."""
     chosen_by: ClassVar[str]
     """The figure of `evaluate` that picks the best epoch."""
     lower_is_better: ClassVar[bool] = False
+    progress: float = 0.0
+    """The share of the steps that are done, which the loop sets before it asks for a batch."""
 
     @abstractmethod
     def __len__(self) -> int:
@@ -53,7 +55,7 @@ class Recipe(ABC):
     def build(self) -> torch.nn.Module: ...
 
     def optimiser(self, model: torch.nn.Module, settings: LoopSettings) -> torch.optim.Optimizer:
-        """The loop sets the learning rate of every group at each step. All state must be tensors."""
+        """The loop sets each group's learning rate, times its "share" if it has one. State must be tensors."""
         return torch.optim.AdamW(
             model.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
         )
@@ -178,7 +180,10 @@ class _Run:
         rng = np.random.default_rng([self.settings.seed, step, 1 + accelerator.process_index])
         torch.manual_seed(int(rng.integers(2**63)))
         for group in self.optimiser.param_groups:
-            group["lr"] = self.settings.learning_rate * _schedule(step, self.total_steps)
+            group["lr"] = (
+                self.settings.learning_rate * _schedule(step, self.total_steps) * group.get("share", 1)
+            )
+        self.recipe.progress = step / self.total_steps
         self.parallel_model.train()
         batch = {
             name: value.to(accelerator.device) for name, value in self.recipe.batch(indices, rng).items()

@@ -15,6 +15,9 @@ Epochs: TypeAlias = Annotated[int, Meta(ge=1, description="Passes over the train
 BatchSize: TypeAlias = Annotated[int, Meta(ge=1, description="Examples in a step, over all processes.")]
 LearningRate: TypeAlias = Annotated[float, Meta(gt=0, description="The peak learning rate.")]
 WeightDecay: TypeAlias = Annotated[float, Meta(ge=0, description="The optimiser's weight decay.")]
+Bfloat16: TypeAlias = Annotated[
+    bool, Meta(description="Train in bfloat16, which is slow on a CPU that lacks instructions for it.")
+]
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -1,0 +1,1 @@
+"""The recipes of `navigator` and `active-vln`."""
