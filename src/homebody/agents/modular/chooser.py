@@ -14,8 +14,8 @@ from homebody.core.descriptions import COMPARING, Cue, Description
 
 _MOST_LOOKS, _MOST_STEPS = 4, 70
 """For a better view of one object."""
-_PATIENCE = 120
-"""Steps of looking on while none fits. Then the best will do, as the description may be wrong."""
+_CONVINCING, _PATIENCE = 0.85, 120
+"""The belief that it asks for in every cue. It falls to 0 over so many steps, as the words may be wrong."""
 _LEAST, _MOST, _REACH = 0.6, 1.6, 2.6
 """Metres from which a thing shows well, together with its surroundings."""
 _LOYALTY = 1.2
@@ -40,14 +40,13 @@ class Chooser:
         if self.chosen < 0 and known:
             self._looked_on += robot.steps - self._last_step
         self._last_step = robot.steps
-        fitting = [each for each in known if referent.fits(each)]
-        if not fitting and not robot.door_open and (yield from self._look_closer(known)):
+        least = _CONVINCING * (1 - (self._looked_on / _PATIENCE) ** 2)
+        fitting = [each for each in known if referent.weakest(each) >= least]
+        settled = [each for each in fitting if referent.open_cue(each) is None and not referent.fails(each)]
+        if not settled and not robot.door_open and (yield from self._look_closer(known)):
             self._last_step = robot.steps
             return True
-        if not fitting:
-            likely = [each for each in known if referent.chance(each) > 0.6]
-            fitting = known if self._looked_on >= _PATIENCE else likely
-        self.chosen = max(fitting, key=self._merit, default=-1)
+        self.chosen = max(settled or fitting, key=self._merit, default=-1)
         want.barred = frozenset(known) - {self.chosen}
         want.in_the_open = bool(known) or bool({*referent.description.cues} - {Cue.COLOUR, Cue.SIZE})
         return False

@@ -4,9 +4,11 @@ Each cue is a question of its own, since each needs its own kind of view: a colo
 only with the thing's surroundings in the picture, and a size or a side only with its rivals there too.
 """
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -15,10 +17,9 @@ from homebody.agents.modular.kinds import flags
 from homebody.agents.modular.mapping.grid import camera_at
 from homebody.agents.modular.robot import Robot
 from homebody.agents.modular.viewpoints import project
-from homebody.core.arrays import Doubles
+from homebody.core.arrays import Doubles, Floats
 from homebody.core.camera import Pose
-from homebody.core.classes import CLASSES
-from homebody.core.descriptions import COMPARING, NEAR, Cue, Description
+from homebody.core.descriptions import COMPARING, NEAR, Cue, Description, with_parts
 from homebody.grounding.grounder import Grounder
 
 _LEAST_PIXELS, _FAIR_PIXELS = 25, 80
@@ -47,16 +48,13 @@ class Referent:
         self._plain = [cue for cue in description.cues if cue not in COMPARING]
         self._comparing = [cue for cue in description.cues if cue in COMPARING]
 
-    def chance(self, thing: int, cues: Sequence[Cue] | None = None) -> float:
+    def chance(self, thing: int) -> float:
         """That all the cues hold of it."""
-        return float(
-            np.prod(
-                [self._belief(thing, cue) for cue in self.description.cues if cues is None or cue in cues]
-            )
-        )
+        return math.prod(self._belief(thing, cue) for cue in self.description.cues)
 
-    def fits(self, thing: int) -> bool:
-        return self.open_cue(thing) is None and not self.fails(thing)
+    def weakest(self, thing: int) -> float:
+        """The belief in the cue that holds least of it."""
+        return min(self._belief(thing, cue) for cue in self.description.cues)
 
     def fails(self, thing: int, cues: Sequence[Cue] | None = None) -> bool:
         cues = self.description.cues if cues is None else cues
@@ -91,35 +89,37 @@ class Referent:
         clear = (
             alike & sightings["usable"] & (sightings["thing"] >= 0) & (sightings["pixels"] >= _LEAST_PIXELS)
         )
-        shown, others = np.flatnonzero(clear).tolist(), np.flatnonzero(~alike).tolist()
-        for cue in self._plain:
-            for index in shown:
-                yes = max(float(answer[0]) for answer in self._ask(cue, [index], others))
-                framed = (
-                    cue is not Cue.BESIDE
-                    or yes > 0.5
-                    or self._frames(self.surroundings([sightings["thing"][index]]))
-                )
-                self._note(index, cue, yes, self._clarity(index) * (1 if framed else _POOR_VIEW))
+        shown = np.flatnonzero(clear).tolist()
+        for cue, index in product(self._plain, shown):
+            yes = self._colour(index) if cue is Cue.COLOUR else self._relation(cue, index)
+            unseen = cue is Cue.BESIDE and yes < 0.5 and not self._frames([sightings["thing"][index]])
+            self._note(index, cue, yes, self._clarity(index) * (_POOR_VIEW if unseen else 1))
         left = [index for index in shown if not self.fails(sightings["thing"][index], self._plain)]
         for cue in self._comparing:
             if weight := self._comparability(cue, left, classes):
-                [answers] = self._ask(cue, left, others)
+                answers = self._ask(self.description.only(cue), left, [])
                 for index, share in zip(left, answers / max(answers.sum(), 1e-9), strict=True):
-                    self._note(index, cue, share, weight)
+                    self._note(index, cue, float(share), weight)
 
-    def _ask(self, cue: Cue, detections: list[int], context: list[int]) -> Iterator[Doubles]:
-        """A probability for each detection, for each meaning of a name such as "table"."""
-        observation, asked = self._robot.observation, self.description.only(cue)
-        noun = name_of(CLASSES[self._robot.map.sightings["cls"][detections[0]]])
-        vague = cue in (Cue.BESIDE, Cue.ON)
-        for each in [Description(**{cue.value: (cls,)}) for cls in getattr(asked, cue)] if vague else [asked]:
-            sentence, labels = each.phrase(noun, name_of), observation.detections.labels
-            yield (
-                _grounder()
-                .probabilities(observation.rgb, labels, sentence, detections, context)
-                .astype(np.float64)
-            )
+    def _colour(self, detection: int) -> float:
+        return float(self._ask(self.description.only(Cue.COLOUR), [detection], None)[0])
+
+    def _relation(self, cue: Cue, detection: int) -> float:
+        """To the best of the things in view that the cue names. With none in view, it does not hold."""
+        classes, best = self._robot.observation.detections.classes, 0.0
+        for cls in getattr(self.description, cue):
+            if named := [index for index, each in enumerate(classes) if each in with_parts((cls,))]:
+                asked = Description(on=(cls,)) if cue is Cue.ON else Description(beside=(cls,))
+                best = max(best, float(self._ask(asked, [detection], named)[0]))
+        return best
+
+    def _ask(self, asked: Description, detections: list[int], context: list[int] | None) -> Floats:
+        """`tdu` is shown these detections and the context, or everything if that is None."""
+        found = self._robot.observation.detections
+        sentence = asked.phrase(name_of(found.classes[detections[0]]), name_of)
+        return _grounder().probabilities(
+            self._robot.observation.rgb, found.labels, sentence, detections, context
+        )
 
     def _comparability(self, cue: Cue, detections: list[int], classes: frozenset[str]) -> float:
         """The weight of this frame as a comparison of these detections."""
@@ -132,7 +132,7 @@ class Referent:
         if cue is Cue.SIDE and ahead > rightward:
             return 0.0
         group = self.rivals(int(sightings["thing"][0]), self._things.plausible(classes).tolist())
-        whole = len(detections) >= len(group) and self._frames(self.surroundings(sightings["thing"]))
+        whole = len(detections) >= len(group) and self._frames(sightings["thing"].tolist())
         return min(map(self._clarity, detections)) * (1 if whole else _POOR_VIEW)
 
     def _clarity(self, detection: int) -> float:
@@ -141,9 +141,10 @@ class Referent:
             sighting["pixels"] / (sighting["pixels"] + _FAIR_PIXELS) * (0.5 if sighting["cut"] else 1)
         )
 
-    def _frames(self, points: Doubles) -> bool:
+    def _frames(self, things: Sequence[int]) -> bool:
+        """Whether the picture takes in their surroundings."""
         pose = self._robot.pose
-        offsets = (points - camera_at(pose)[0]).tolist()
+        offsets = (self.surroundings(things) - camera_at(pose)[0]).tolist()
         return all(max(map(abs, project(x, y, z, pose.turn, pose.horizon))) < 1 for x, y, z in offsets)
 
     def _note(self, detection: int, cue: Cue, yes: float, weight: float) -> None:
