@@ -143,7 +143,7 @@ class _Robot:
         self.agent.assign(replace(task, instance=""), another, description)
         lineup, title = Lineup(self.env.world, task, description), describe(task, description)
         if description:
-            self._say(f"Look-alikes: {'; '.join(lineup.others.values())}.")
+            self._say(f"Look-alikes: {lineup}.")
         marks = lineup.marks() if self._film else []
         before = self._whereabouts(task)
         narrator, steps = Narrator(self._say), []

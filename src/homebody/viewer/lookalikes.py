@@ -1,6 +1,7 @@
 """Showing a person which object was meant, and how the others differ. The agent sees none of it."""
 
 import math
+from collections import Counter
 
 import numpy as np
 
@@ -25,6 +26,10 @@ class Lineup:
         others = [each for each in world.portables if each.cls == task.object and each is not self._meant]
         self.others = {each.id: self._in_words(each, self._meant) for each in others} if self._meant else {}
         """By id, such as "a blue mug on the counter"."""
+
+    def __str__(self) -> str:
+        counts = Counter(self.others.values())
+        return "; ".join(text if count == 1 else f"{text} ({count} such)" for text, count in counts.items())
 
     def marks(self) -> list[Mark]:
         """For those in the present view."""

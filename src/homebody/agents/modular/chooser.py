@@ -18,6 +18,8 @@ _CONVINCING, _PATIENCE = 0.85, 120
 """The belief that it asks for in every cue. It falls to 0 over so many steps, as the words may be wrong."""
 _LEAST, _MOST, _REACH = 0.6, 1.6, 2.6
 """Metres from which a thing shows well, together with its surroundings."""
+_CLOSER = 0.8
+"""Of that distance, after each look that settled nothing."""
 _LOYALTY = 1.2
 
 
@@ -52,12 +54,12 @@ class Chooser:
         return False
 
     def _known(self, want: Want) -> list[int]:
+        """Without those that the approach has given up on, which may be a second entry for one thing."""
         things = self._things
-        numbers = [
-            *things.plausible(want.classes, want.least_share),
-            *things.plausible(want.classes, hidden=True),
-        ]
-        return [int(each) for each in numbers if want.allows(each, things.all["centre"][each])]
+        numbers = np.append(
+            things.plausible(want.classes, want.least_share), things.plausible(want.classes, hidden=True)
+        )
+        return [each for each in numbers.tolist() if want.is_worth_trying(each, things.all["centre"][each])]
 
     def _merit(self, thing: int) -> float:
         return (
@@ -97,13 +99,12 @@ class Chooser:
         rows = self._things.all[group]
         target = np.zeros(1, TARGET)
         target["centre"], target["seen_from"] = rows["centre"].mean(axis=0), rows["seen_from"][0]
-        target["least"], target["most"], target["reach"], target["care"] = _LEAST, _MOST, _REACH, 2
+        wide = cue is Cue.BESIDE or cue in COMPARING
+        target["least"], target["reach"], target["care"] = _LEAST * wide, _REACH, 2
+        target["most"] = (_MOST if wide else 1) * _CLOSER ** len(self._looked_from[thing])
         if cue is Cue.SIDE and len(group) > 1:  # Square on to the row, from where it was seen.
             axis = 2 * int(np.ptp(rows["centre"][:, ::2], axis=0).argmin())
             target["front"][0, axis] = np.sign(target["seen_from"] - target["centre"])[0, axis]
-        wide = cue is Cue.BESIDE or cue in COMPARING
-        if not wide:
-            target["least"], target["most"] = 0, 1
         tried = np.array(list(self._looked_from[thing]), np.int32).reshape(-1, 4)
         view = robot.routes.steps, robot.map.floor.top, robot.hand.samples, tried, robot.pose.horizon
         for points in [referent.surroundings(group)] * wide + [np.ascontiguousarray(rows["centre"])]:

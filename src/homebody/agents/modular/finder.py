@@ -3,8 +3,7 @@
 import numpy as np
 
 from homebody.agents.modular.agenda import Agenda
-from homebody.agents.modular.approach.aims import Aim, Approach, Place, Want
-from homebody.agents.modular.approach.targets import MOST_MISSES
+from homebody.agents.modular.approach.aims import MOST_MISSES, Aim, Approach, Place, Want
 from homebody.agents.modular.config import Config
 from homebody.agents.modular.mapping.grid import camera_at, distance_across
 from homebody.agents.modular.robot import Robot, Steps

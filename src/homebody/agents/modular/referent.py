@@ -22,12 +22,14 @@ from homebody.core.camera import Pose
 from homebody.core.descriptions import COMPARING, NEAR, Cue, Description, with_parts
 from homebody.grounding.grounder import Grounder
 
-_LEAST_PIXELS, _FAIR_PIXELS = 25, 80
-"""`tdu` was taught nothing about less than the first. With the second, a view counts half."""
+_LEAST_PIXELS, _FAIR_PIXELS = 12, 80
+"""Nothing is asked about a thing with less than the first. With the second, a view counts half."""
 _POOR_VIEW = 0.15
 """The weight of a view that may leave out what would settle the question."""
+_UNSEEN = 1 / 3
+"""The belief in a cue before any view: most look-alikes are wrong ones."""
 _PRIOR, _ENOUGH = 0.1, 0.9
-"""In views: the weight of an even chance before any, and the evidence that settles a cue."""
+"""In views: the weight of that belief, and the evidence that settles a cue."""
 _FITS, _FAILS = 0.7, 0.3
 _GROUP = 1.2
 """Metres within which look-alikes are compared."""
@@ -152,7 +154,7 @@ class Referent:
 
     def _belief(self, thing: int, cue: Cue) -> float:
         weight, yes = self._evidence[thing, cue]
-        return float((yes + _PRIOR / 2) / (weight + _PRIOR))
+        return float((yes + _PRIOR * _UNSEEN) / (weight + _PRIOR))
 
     def _is_settled(self, thing: int, cue: Cue) -> bool:
         return self._evidence[thing, cue][0] >= _ENOUGH and not _FAILS <= self._belief(thing, cue) <= _FITS

@@ -14,6 +14,8 @@ from homebody.core.arrays import Doubles, Mask
 from homebody.core.camera import Pose
 from homebody.core.classes import CLASSES
 
+MOST_MISSES, MOST_FAILURES = 7, 2
+
 
 class Place(NamedTuple):
     centre: Doubles
@@ -97,6 +99,10 @@ class Want:
             return True
         right_there = self.outside._replace(radius=0.25).holds(centre)
         return not right_there and any(place.holds(centre) for place in self.exempt)
+
+    def is_worth_trying(self, thing: int, centre: Doubles) -> bool:
+        tried_enough = self.misses[thing] >= MOST_MISSES or self.failures[thing] >= MOST_FAILURES
+        return not tried_enough and self.allows(thing, centre)
 
     def forgive(self) -> None:
         self.leniency += 1

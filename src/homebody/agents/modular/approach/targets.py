@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from homebody.agents.modular.approach.aims import Want
+from homebody.agents.modular.approach.aims import MOST_FAILURES, MOST_MISSES, Want
 from homebody.agents.modular.kinds import SPREAD, indices
 from homebody.agents.modular.mapping.grid import Records, camera_at
 from homebody.agents.modular.mapping.things import SURE
@@ -18,7 +18,6 @@ PATCH_KEYS = 10_000
 """A target's key is its number among the objects, or this plus its number among the patches."""
 PLACE_KEY = -1
 """Of the place where something has to be, while nothing is known there."""
-MOST_MISSES, MOST_FAILURES = 7, 2
 _MOST_PATCHES = 16
 _CLEARANCE = {"Cabinet": 0.65, "Drawer": 0.6, "Fridge": 0.9, "Microwave": 0.7, "Safe": 0.65}
 """Metres from which a door or drawer swings clear of the robot."""
@@ -62,7 +61,7 @@ def _objects(want: Want, robot: Robot) -> Records:
     rows = []
     for number in numbers:
         thing, failures, misses = things.all[number], want.failures[number], want.misses[number]
-        if misses >= MOST_MISSES or failures >= MOST_FAILURES or not want.allows(number, thing["centre"]):
+        if not want.is_worth_trying(number, thing["centre"]):
             continue
         cls, centre, half = CLASSES[thing["cls"]], thing["centre"].copy(), thing["half"]
         penalty: float = (
