@@ -55,7 +55,7 @@ class Recipe(ABC):
     def build(self) -> torch.nn.Module: ...
 
     def optimiser(self, model: torch.nn.Module, settings: LoopSettings) -> torch.optim.Optimizer:
-        """The loop sets each group's learning rate, times its "share" if it has one. State must be tensors."""
+        """The loop sets each group's learning rate, times its "share" if any. State must be tensors."""
         return torch.optim.AdamW(
             model.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
         )

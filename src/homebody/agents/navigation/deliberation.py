@@ -46,7 +46,7 @@ class Deliberation:
         """Go on until each episode needs a new node, or ends. Gives their leaves and the spots to walk to."""
         paths, nodes, graphs = self.beliefs.paths, self.beliefs.nodes, self.memory.graphs
         with torch.no_grad():
-            belief = self.beliefs.leaf_scores().softmax(1).unflatten(1, (nodes, SLOTS)).cpu().numpy()
+            belief = self.beliefs.leaf_scores().softmax(1).view(-1, nodes, SLOTS).cpu().numpy()
         spots = self.memory.spots(paths.target[:, :nodes].reshape(len(belief), -1))
         habits = self._habits
         if nodes >= NODES - MAX_DEPTH:  # No more exploring, and no more turning back.
@@ -67,7 +67,7 @@ class Deliberation:
         ending = np.flatnonzero((goals >= 0) & (habits.backtrack > 0)).astype(np.int32)
         if self._speaker and len(ending):
             for episode, chances in zip(
-                ending, goal_chances(self.beliefs, self._speaker, ending), strict=True
+                ending.tolist(), goal_chances(self.beliefs, self._speaker, ending), strict=True
             ):
                 goals[episode], _ = best_ending(
                     chances, spots[episode].reshape(nodes, SLOTS), graphs, episode

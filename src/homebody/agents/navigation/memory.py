@@ -14,7 +14,7 @@ class Graphs(NamedTuple):
     """One for each episode. A spot is a viewpoint's number in its episode's graph."""
 
     viewpoint: Ints
-    count: Ints
+    size: Ints
     seen: Mask
     """Whether the body has stood there."""
     distance: Floats
@@ -48,7 +48,7 @@ class Memory:
     def look(self) -> None:
         """Add the edges of where each body stands, which the atlas must hold by now."""
         graphs, atlas = self.graphs, self._atlas
-        if graphs.count.max() + MAX_NEIGHBOURS > graphs.seen.shape[1]:
+        if graphs.size.max() + MAX_NEIGHBOURS > graphs.seen.shape[1]:
             more = (0, 3 * MAX_NEIGHBOURS)
             self.graphs = graphs._replace(
                 viewpoint=np.pad(graphs.viewpoint, ((0, 0), more)),
@@ -64,7 +64,7 @@ class Memory:
 
 @jit
 def _spot(graphs: Graphs, episode: int, viewpoint: int) -> int:
-    for spot in range(graphs.count[episode]):
+    for spot in range(graphs.size[episode]):
         if graphs.viewpoint[episode, spot] == viewpoint:
             return spot
     return -1
@@ -90,16 +90,16 @@ def _look(graphs: Graphs, neighbours: Ints, degrees: Ints, offsets: Floats) -> N
         for index in range(degrees[here]):
             spot = _spot(graphs, episode, neighbours[here, index])
             if spot < 0:
-                spot = graphs.count[episode]
-                graphs.count[episode] += 1
+                spot = graphs.size[episode]
+                graphs.size[episode] += 1
                 graphs.viewpoint[episode, spot], distance[spot, spot] = neighbours[here, index], 0
             length = math.sqrt((offsets[here, index] ** 2).sum())
-            for other in range(graphs.count[episode]):
+            for other in range(graphs.size[episode]):
                 distance[body, other] = min(distance[body, other], length + distance[spot, other])
         # Every new shortest way passes through here.
         from_here = distance[body].copy()
-        for first in range(graphs.count[episode]):
-            for second in range(graphs.count[episode]):
+        for first in range(graphs.size[episode]):
+            for second in range(graphs.size[episode]):
                 distance[first, second] = min(distance[first, second], from_here[first] + from_here[second])
 
 

@@ -120,7 +120,7 @@ class Navigator(nn.Module):
         place, sides, aims, moves, overlap, covered = (
             each.to(state.dtype) for each in (place, sides, aims, moves, overlap, covered)
         )
-        hidden, memory, focus = state.split([width, width, state.shape[2] - 2 * width], dim=2)
+        hidden, memory, focus = state.tensor_split([width, 2 * width], dim=2)
         sights, shown = self.project_sight(self.blur(sights)).split([SIGHT, SHARED], dim=3)
         learned = (shown.flatten(1, 2) @ reading.meanings).unflatten(1, shown.shape[1:3])
         matches = torch.cat([overlap, learned[:, :, :, None]], dim=3)
@@ -163,4 +163,4 @@ class Navigator(nn.Module):
 def picked(table: Tensor, columns: Tensor) -> Tensor:
     """`table[row, columns[row]]` for each row, several times as fast as `take_along_dim`."""
     flat = columns + table.shape[1] * torch.arange(len(table), device=table.device)[:, None]
-    return table.flatten(0, 1).index_select(0, flat.flatten()).unflatten(0, columns.shape)
+    return table.flatten(0, 1).index_select(0, flat.flatten()).view(*columns.shape, -1)

@@ -261,7 +261,7 @@ def _match(
                             break
                         best, total = max(best, alike[seen]), total + alike[seen] ** 4
                     overlap[episode, column, sector, 0, position] = best
-                    overlap[episode, column, sector, 1, position] = min(total, 3) / 2
+                    overlap[episode, column, sector, 1, position] = min(float(total), 3) / 2
                     most = max(most, best)
                 paths.covered[episode, node, position] = most
 

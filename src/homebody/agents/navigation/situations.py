@@ -149,14 +149,14 @@ def best_ending(chances: Floats, spot: Ints, graphs: Graphs, episode: int) -> tu
     """The spot that is most likely to be near the goal, and how likely, from each node's chance to be it."""
     distance, body = graphs.distance[episode], graphs.body[episode]
     best, highest = body, -math.inf
-    for ending in range(graphs.count[episode]):
+    for ending in range(graphs.size[episode]):
         chance = -_ENDING_COST * distance[body, ending]
         for node in range(len(chances)):
             if chances[node] > 1e-4:
                 apart = distance[ending, spot[node, STOP]]
                 chance += chances[node] / (1 + math.exp(min(30, (apart - _SURE_METRES) / _BLUR_METRES)))
         if chance > highest:
-            best, highest = ending, chance
+            best, highest = ending, float(chance)
     return best, highest
 
 

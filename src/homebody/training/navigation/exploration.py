@@ -51,7 +51,7 @@ def varied_habits(count: int, rng: np.random.Generator) -> Habits:
     return Habits(
         rng.choice([1, 4], count, p=[0.15, 0.85]).astype(np.int32),
         rng.choice([0, 0.5], count, p=[0.3, 0.7]).astype(np.float32),
-        np.exp(rng.uniform(*np.log(COSTS), count)).astype(np.float32),
+        np.exp(rng.uniform(np.log(COSTS[0]), np.log(COSTS[1]), count)).astype(np.float32),
     )
 
 
@@ -66,7 +66,7 @@ class ExplorationCritic(nn.Module):
         )
 
     def loss(self, explorer: Explorer, trip: "Trip", imitating: bool) -> Tensor:
-        turns, tensor = Turn(*map(np.concatenate, zip(*trip.turns, strict=True))), trip.beliefs.tensor
+        turns, tensor = trip.turns, trip.beliefs.tensor
         present, state = tensor(turns.present), tensor(turns.state_features)
         gate, where = explorer(tensor(turns.option_features), state, present)
         explores, asked = tensor(turns.choice != COMMIT), present[:, 0]
@@ -75,16 +75,17 @@ class ExplorationCritic(nn.Module):
         seen = torch.cat([state, tensor(turns.option_features[:, 0]), tensor(turns.secrets)], dim=1)
         values = 3 * self.value(seen)[:, 0] - tensor(turns.worth)
 
-        steps, live, rewards = trip.rewards(turns)
-        places = tensor(steps), tensor(turns.episodes).long()
+        steps, live, rewards = trip.rewards()
+        places = tensor(steps).long(), tensor(turns.episodes).long()
         tables = (each.new_zeros(live.shape).index_put(places, each) for each in (log_chances, values))
         loss = actor_critic_loss(next(tables), next(tables), rewards, live, 1, TRACE)
         if not imitating:
             doubt = binary_cross_entropy_with_logits(gate, gate.sigmoid(), reduction="none")
-            return loss - ENTROPY_BONUS * ((doubt - (where.exp() * where).sum(1)) * asked).mean()
+            entropy: Tensor = ((doubt - (where.exp() * where).sum(1)) * asked).mean()
+            return loss - ENTROPY_BONUS * entropy
         right = tensor(turns.right)
         helps = right.any(1) & tensor(turns.mistaken)
-        way = -(where.masked_fill(~right, -30).logsumexp(1) * helps).sum() / (1 + helps.sum())
+        way: Tensor = -(where.masked_fill(~right, -30).logsumexp(1) * helps).sum() / (1 + helps.sum())
         return loss + way + binary_cross_entropy_with_logits(gate, helps.float(), asked.float())
 
 
@@ -95,17 +96,18 @@ class Trip:
     def __init__(
         self, explorer: Explorer, beliefs: Beliefs, habits: Habits, answers: Answers, reward: Reward
     ) -> None:
-        self.beliefs, self.turns = beliefs, list[Turn]()
+        self.beliefs, self._turns = beliefs, list[Turn]()
         self._explorer, self._habits, self._answers, self._reward = explorer, habits, answers, reward
         self._deliberation, self._judged = Deliberation(beliefs, habits), 0
         for _ in self._deliberation.walk(self._choose):
             pass
+        self.turns = Turn(*map(np.concatenate, zip(*self._turns, strict=True)))
 
-    def rewards(self, turns: Turn) -> tuple[Ints, Mask, Floats]:
+    def rewards(self) -> tuple[Ints, Mask, Floats]:
         """The step of each turn in its episode; then, by step and episode, which exist and what they earn."""
-        memory = self._deliberation.memory
+        memory, turns = self._deliberation.memory, self.turns
         order, counts = np.argsort(turns.episodes, kind="stable"), np.bincount(turns.episodes)
-        steps = np.empty_like(order)
+        steps = np.empty(len(order), np.int32)
         steps[order] = np.arange(len(order)) - np.repeat(counts.cumsum() - counts, counts)
         final = self._worth(self._answers.distances(memory.whereabouts), np.bool_(True))
         balance = np.tile(final - self._habits.cost * memory.graphs.walked, (counts.max() + 1, 1))
@@ -142,7 +144,7 @@ class Trip:
             mistaken,
             right.any(1),
         ]
-        self.turns.append(
+        self._turns.append(
             Turn(
                 *(episodes, *inputs, choice, graphs.walked[episodes], self._worth(left, stops)),
                 *(right, mistaken, np.column_stack(secrets).astype(np.float32)),

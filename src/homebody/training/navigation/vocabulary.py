@@ -33,6 +33,7 @@ def _encoded(words: Sequence[str], encoder: str) -> torch.Tensor:
     """Each word as a sentence of its own, which puts synonyms far closer than the input embeddings do."""
     import transformers
 
+    transformers.logging.disable_progress_bar()
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(encoder)
         model = transformers.AutoModel.from_pretrained(encoder, use_safetensors=True)

@@ -26,7 +26,7 @@ SPOKEN_SHARES = (0.88, 0.85, 0.55)
 
 
 def train(settings: WarmUpSettings) -> Trained:
-    """The speaker, then the navigator by imitation. `train navigator` and `train active-vln` go on from it."""
+    """The speaker, then the navigator by imitation. Both navigation agents go on from these weights."""
     split = settings.split or BENCHMARKS[settings.benchmark].train
     routes = open_routes(settings.benchmark, split, settings.views)
     model = _untrained(settings, split, routes)
