@@ -1,6 +1,6 @@
 """How an answer to "which region is meant" is scored, on ALFRED's pick-up steps and on PFN-PIC."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
@@ -60,19 +60,17 @@ class FetchRecord(Outcome, frozen=True, kw_only=True):
         return self.classes.count(self.classes[self.target]) if self.classes else 0
 
     def terms(self) -> Terms:
-        """Binary accuracy pairs each target with the other candidates of its image, which weigh as much."""
-        others = self.candidates - 1
-        accepted = [chance >= self.threshold for chance in self.probabilities]
-        found = bool(accepted) and accepted[self.target]
-        rejected = others - (sum(accepted) - found) if accepted else 0
-        terms: Terms = {"top1": (self.success, 1)}
-        if others:
-            terms["binary_accuracy"] = found + rejected / others, 2
+        if self.probabilities:
+            terms = answer_terms(self.probabilities, self.target, self.threshold)
+        else:
+            terms = {
+                name: (0, whole) for name, (_, whole) in answer_terms([0] * self.candidates, 0, 0).items()
+            }
         if self.classes:
             ending = "_among_alike" if self.alike > 1 else "_alone"
-            terms |= {name + ending: term for name, term in terms.items()}
+            terms |= {name + ending: terms[name] for name in ("top1", "binary_accuracy") if name in terms}
             terms["top1_class"] = self._chosen() == self.classes[self.target], 1
-        return terms | {"targets_accepted": (found, 1), "others_rejected": (rejected, others)}
+        return terms
 
     def headline(self) -> str:
         mistake = f"  took {self._chosen()} for {self.classes[self.target]}" if self.classes else ""
@@ -90,9 +88,21 @@ class FetchRecord(Outcome, frozen=True, kw_only=True):
         return self.classes[self.probabilities.index(max(self.probabilities))] if self.probabilities else ""
 
 
-def is_top(probabilities: tuple[float, ...], target: int) -> bool:
+def is_top(probabilities: Sequence[float], target: int) -> bool:
     """A tie is no answer."""
-    return bool(probabilities) and sum(chance >= probabilities[target] for chance in probabilities) == 1
+    return sum(chance >= probabilities[target] for chance in probabilities) == 1
+
+
+def answer_terms(probabilities: Sequence[float], target: int, threshold: float) -> Terms:
+    """In binary accuracy, a target weighs as much as the other candidates of its image together."""
+    others, found = len(probabilities) - 1, probabilities[target] >= threshold
+    rejected = sum(chance < threshold for chance in probabilities) - (not found)
+    return {
+        "top1": (is_top(probabilities, target), 1),
+        "targets_accepted": (found, 1),
+        "others_rejected": (rejected, others),
+        **({"binary_accuracy": (found + rejected / others, 2)} if others else {}),
+    }
 
 
 @dataclass(frozen=True, kw_only=True)

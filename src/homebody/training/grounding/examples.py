@@ -116,4 +116,4 @@ def _weight(example: Example, description: Description) -> float:
     if COMPARING.intersection(description.cues):
         return 1.0 if example.target < 0 else 2.0
     weight = 0.5 if description.cues == (Cue.COLOUR,) else 1.0
-    return weight * (0.5 if example.target < 0 else 1.0) * (1.0 if len(example.alike) > 1 else 0.6)
+    return weight * (0.7 if example.target < 0 else 1.0) * (1.0 if len(example.alike) > 1 else 0.6)

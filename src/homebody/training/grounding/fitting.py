@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from homebody.core.arrays import Floats
+from homebody.evaluation.fetch.scores import answer_terms
+from homebody.evaluation.outcomes import Terms
 from homebody.grounding.grounder import METADATA, probabilities_of
 from homebody.grounding.queries import Query
 from homebody.grounding.tdu import Tdu, TduConfig
@@ -24,11 +27,13 @@ PIECES, PIECE_WIDTH = 8000, 128
 PART = 32
 """A batch goes through in parts of so many examples of one size, since padding would double its cost."""
 MOST_NEGATIVES, ALIKE_ODDS = 4, 30
+THRESHOLDS = 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5
+_FIGURES = "binary_accuracy", "top1", "top1_among_alike", "presence"
 
 
 class ExampleRecipe(Recipe):
     suffix = ".onnx"
-    chosen_by = "top1"
+    chosen_by = "mean"
 
     def __init__(
         self,
@@ -110,7 +115,7 @@ class ExampleRecipe(Recipe):
             figures |= {
                 prefix + name: value for name, value in figures_of(examples, found, threshold).items()
             }
-        return figures
+        return figures | {"mean": fmean(value for name, value in figures.items() if name != "threshold")}
 
     def export(self, model: nn.Module, path: Path) -> None:
         self.export_tdu(model, self.threshold(model), path)
@@ -150,28 +155,25 @@ def _thinned(examples: list[Example], rng: np.random.Generator) -> list[Example]
     return thinned
 
 
-def _yes_and_no(examples: Sequence[Example], found: Sequence[Floats]) -> tuple[Floats, Floats]:
-    """The probabilities of the targets, and of the other candidates."""
-    meant, everything = (
-        np.concatenate([each.candidates == each.target for each in examples]),
-        np.concatenate(found),
-    )
-    return everything[meant], everything[~meant]
-
-
 def best_threshold(examples: Sequence[Example], found: Sequence[Floats]) -> float:
     """Of the balanced accuracy. Coarse steps keep it from fitting noise."""
-    yes, no = _yes_and_no(examples, found)
-    return float(max(np.geomspace(0.005, 0.5, 15), key=lambda cut: (yes >= cut).mean() + (no < cut).mean()))
+    return max(THRESHOLDS, key=lambda cut: figures_of(examples, found, cut).get("binary_accuracy", 0))
 
 
 def figures_of(examples: Sequence[Example], found: Sequence[Floats], threshold: float) -> dict[str, float]:
-    yes, no = _yes_and_no(examples, found)
-    asked = [(each, chances) for each, chances in zip(examples, found, strict=True) if each.target >= 0]
-    right = np.array([each.candidates[chances.argmax()] == each.target for each, chances in asked])
-    several = np.array([len(each.alike) > 1 for each, _ in asked])
-    return {
-        "binary_accuracy": float((yes >= threshold).mean() + (no < threshold).mean()) / 2,
-        "top1": float(right.mean()),
-        **({"top1_among_alike": float(right[several].mean())} if several.any() else {}),
-    }
+    """The benchmark's, and how often it tells whether the thing is there at all, if some are not."""
+    sums: dict[str, tuple[float, float]] = {}
+    for example, chances in zip(examples, found, strict=True):
+        terms: Terms = {"presence": ((chances.sum() > 0.5) == (example.target >= 0), 1)}
+        if example.target >= 0:
+            terms |= answer_terms(
+                chances.tolist(), example.candidates.tolist().index(example.target), threshold
+            )
+            if len(example.alike) > 1:
+                terms["top1_among_alike"] = terms["top1"]
+        for name, (part, whole) in terms.items():
+            parts, wholes = sums.get(name, (0, 0))
+            sums[name] = parts + float(part), wholes + whole
+    if all(example.target >= 0 for example in examples):
+        del sums["presence"]
+    return {name: sums[name][0] / sums[name][1] for name in _FIGURES if name in sums}

@@ -24,6 +24,7 @@ from homebody.training.grounding.fitting import ExampleRecipe
 from homebody.training.grounding.settings import TERMS, TduSettings
 from homebody.training.lookalikes import FIRST_SEEDS
 from homebody.training.loop import Batch, fit
+from homebody.training.settings import LoopSettings
 
 HELD_OUT_FRAMES = 400
 FEATURE_NOISE = 0.3
@@ -127,6 +128,23 @@ class TunedRecipe(TduRecipe):
         tdu, classifier = super().build(), Classifier()
         classifier.load_state_dict(best_weights(Path(self.own.regions)))
         return Tuned(classifier.encoder, tdu)
+
+    def optimiser(self, model: nn.Module, settings: LoopSettings) -> torch.optim.Optimizer:
+        """The loop gives every parameter one learning rate, so most of the encoder's step is taken back."""
+        assert isinstance(model, Tuned)
+        optimiser, tuned = super().optimiser(model, settings), list(model.encoder.parameters())
+        before: list[Tensor] = []
+
+        def remember(*_: object) -> None:
+            before[:] = [parameter.detach().clone() for parameter in tuned]
+
+        def take_back(*_: object) -> None:
+            for parameter, old in zip(tuned, before, strict=True):
+                parameter.detach().lerp_(old, 1 - TUNING)
+
+        optimiser.register_step_pre_hook(remember)
+        optimiser.register_step_post_hook(take_back)
+        return optimiser
 
     def part(self, examples: Sequence[Example], rng: np.random.Generator) -> Batch:
         batch = super().part(examples, rng)

@@ -28,9 +28,9 @@ class ModelSettings(LoopSettings, frozen=True, kw_only=True):
     """What the recipes for rendered rooms and for PFN-PIC share."""
 
     batch_size: BatchSize = 128
-    learning_rate: LearningRate = 4e-3
+    learning_rate: LearningRate = 5e-3
     weight_decay: WeightDecay = 0.1
-    width: Annotated[int, Meta(ge=8, le=1024, multiple_of=4, description="Features for each token.")] = 64
+    width: Annotated[int, Meta(ge=8, le=1024, multiple_of=4, description="Features for each token.")] = 96
     layers: Annotated[int, Meta(ge=1, le=24, description="Blocks of the joint transformer.")] = 2
     context: Annotated[
         Context, Meta(description="The regions read beside a candidate: all, the nearest half or quarter.")
@@ -45,11 +45,11 @@ class ModelSettings(LoopSettings, frozen=True, kw_only=True):
 
 class TduSettings(ModelSettings, frozen=True, kw_only=True):
     model = "tdu"
-    epochs: Epochs = 4
+    epochs: Epochs = 5
     alfred_passes: Annotated[
         int, Meta(ge=0, le=100, description="Passes over ALFRED's sentences in an epoch. 0 needs no data.")
     ] = 2
-    generated_frames: Annotated[int, Meta(ge=0, le=10**6, description="Frames with look-alikes.")] = 20_000
+    generated_frames: Annotated[int, Meta(ge=0, le=10**6, description="Frames with look-alikes.")] = 12_000
     regions: Annotated[
         str, Meta(description="A run of `homebody train tdu-regions`; the shipped encoder if empty.")
     ] = ""
