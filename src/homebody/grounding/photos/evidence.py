@@ -36,11 +36,13 @@ def _evidence(regions: Regions, siglip: Floats) -> Floats:
     size = np.log(pairs.area)
     # How far a region counts as one of the kind, and as one of those that the whole description fits.
     standing = logits[:, NAME] + 0.5 * size
-    of_kind = _sigmoid(2.5 * (standing - standing.max()) + 3.5)
-    fit = 0.4 * behind[:, NAME] + 0.6 * behind[:, LOOKS] + 0.2 * seen + (0 if regions.given else 0.4 * size)
-    fitting = _sigmoid(2.5 * (fit - fit[:count].max()) + 3.5) * candidate
+    of_kind = _sigmoid(2 * (standing - standing.max()) + 3.6)
     if regions.given:  # Someone drew these boxes, so even one that the detector doubts is a thing.
-        fitting = np.maximum(fitting, 0.3 * candidate)
+        of_kind = np.maximum(of_kind, _sigmoid(0.7 * (seen - siglip.max()) + 4.5) * candidate)
+        fit = 0.25 * behind[:, LOOKS] + 0.3 * seen
+    else:
+        fit = 0.3 * behind[:, NAME] + 0.45 * behind[:, LOOKS] + 0.2 * seen + 0.4 * size
+    fitting = _sigmoid(2.5 * (fit - fit[:count].max()) + 3.5) * candidate
     columns = [
         behind[:, NAME].clip(-5, 3) / 1.5,
         behind[:, LOOKS].clip(-5, 3) / 1.5,

@@ -18,10 +18,14 @@ def model_file(model: str, name: str) -> Path:
             raise HomebodyError(f"{model} has no {name}: give a folder with the whole model.")
         return Path(model, name)
     with needing_learn("Grounding in photos"):
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+        import huggingface_hub as hub
     try:
-        cached = try_to_load_from_cache(model, name)
-        return Path(cached if isinstance(cached, str) else hf_hub_download(model, name))
+        cached = hub.try_to_load_from_cache(model, name)
+        if isinstance(cached, str):
+            return Path(cached)
+        # This fails at once without a connection, where a download would retry aloud for half a minute.
+        hub.get_hf_file_metadata(hub.hf_hub_url(model, name))
+        return Path(hub.hf_hub_download(model, name))
     except Exception as error:  # The hub and its HTTP client share no narrower class.
         raise HomebodyError(
             f"Cannot download {name} of {model} ({type(error).__name__}): check the connection to "

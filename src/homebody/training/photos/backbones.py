@@ -57,21 +57,22 @@ def owl_logits(scene: Scene, seen: Sightings, meaning: Meaning, rng: np.random.G
     """The columns that `regions_of` takes."""
     kinds, looks = scene.kinds[seen.things], scene.looks[seen.things]
     noise = rng.normal(size=(5, len(kinds)))
-    level, spread = rng.normal(-0.9, 1.0), rng.uniform(0.3, 0.8)
+    level, spread = rng.normal(-0.9, 1.1), rng.uniform(0.3, 0.7)
     # Some photos favour small, sharp things over large ones, and some the reverse.
     base = (
         level - seen.penalties + spread * noise[0] + rng.normal(0, 0.15) * (np.log(areas(seen.corners)) + 2.5)
     )
+    base += rng.normal(0, rng.uniform(0.1, 0.8), len(scene.kinds))[seen.things]
     # A name may be so odd, or so ill-guessed, that it tells nothing.
     margin = (
-        rng.uniform(1.2, 4.5) if rng.random() < (0.93 if meaning.named else 0.75) else rng.uniform(-0.5, 1)
+        rng.uniform(0.8, 4.2) if rng.random() < (0.93 if meaning.named else 0.75) else rng.uniform(-0.5, 1)
     )
     if meaning.target < 0:
         margin = rng.uniform(2, 4.5)
     name = base - rng.exponential(0.3) - (kinds != meaning.kind) * (margin + 0.7 * noise[1])
     described = name + rng.normal(0, 0.3)
     if meaning.look >= 0:
-        gap = rng.uniform(0, 0.35) if meaning.subtle else rng.uniform(0.2, 1.4)
+        gap = rng.uniform(0, 0.35) if meaning.subtle else rng.uniform(0.1, 1.1)
         described = described - gap * (looks != meaning.look) + rng.uniform(0.2, 0.55) * noise[2]
     elif rng.random() < (0.7 if meaning.relation in ("with", "on") else 0.25):
         described = described + rng.uniform(0.1, 0.55) * noise[2]
@@ -93,15 +94,13 @@ def siglip_logits(
     """A region looks like the things in it, and most like the one that it frames."""
     shares = ious(corners, scene.corners) ** 2 + 1e-4
     shares /= shares.sum(axis=1, keepdims=True)
-    worth = -rng.uniform(3, 13) * (scene.kinds != meaning.kind)
+    worth = -rng.uniform(4, 14) * (scene.kinds != meaning.kind)
     if meaning.target < 0:
         worth -= 2
     if meaning.look >= 0:
-        worth -= (rng.uniform(0, 3) if meaning.subtle else rng.uniform(2, 6.5)) * (
-            scene.looks != meaning.look
-        )
+        worth -= (rng.uniform(0, 3) if meaning.subtle else rng.uniform(2, 7)) * (scene.looks != meaning.look)
     if meaning.relation in ("with", "on"):  # Then the landmark is among the words that SigLIP gets.
         worth[meaning.target] += rng.uniform(0.5, 5)
-    worth += rng.normal(0, rng.uniform(1, 2.4) * (1 if given else 1.25), len(worth))
+    worth += rng.normal(0, rng.uniform(0.9, 2.2) * (1 if given else 1.25), len(worth))
     logits = rng.normal(-3 if given else -5, 3) + shares @ worth + rng.normal(0, 0.9, len(corners))
     return logits.astype(np.float32)  # type: ignore[no-any-return]

@@ -27,7 +27,7 @@ class PhotoSettings(LoopSettings, frozen=True, kw_only=True):
     batch_size: BatchSize = 128
     learning_rate: LearningRate = 4e-3
     weight_decay: WeightDecay = 0.1
-    scenes: Annotated[int, Meta(ge=1, le=10**6, description="Scenes, with four sentences each.")] = 30_000
+    scenes: Annotated[int, Meta(ge=1, le=10**6, description="Scenes, with four sentences each.")] = 20_000
     held_out_scenes: Annotated[int, Meta(ge=1, le=10**5, description="Scenes that choose the epoch.")] = 1000
     width: Annotated[int, Meta(ge=8, le=256, multiple_of=4, description="Features for each token.")] = 64
     layers: Annotated[int, Meta(ge=1, le=12, description="Blocks of the joint transformer.")] = 2
