@@ -105,6 +105,7 @@ def test_it_picks_the_thing_meant(shelf, backbones, boxes, sentence, meant):
 
 def test_it_says_when_two_are_close_or_none_fits(shelf, backbones, command):
     assert "It is close between box" in command("ground", shelf, "the red mug").out
+    assert "It is close between box" in command("ground", shelf, "that one").out
     assert "Nothing fits" in command("ground", shelf, "the giraffe").out
     assert "It is box 1" in command("ground", shelf, "the", "blue", "mug").out
 
@@ -152,7 +153,6 @@ def test_drawings_mark_the_answer(shelf, backbones, tmp_path):
     [
         ([" ?! "], "has no words"),
         (["mug " * 61], "too long"),
-        (["that one"], "describes nothing"),
         (["mug", "--box=600,0,99,99"], "outside the picture"),
         (["mug", "--box=1,2,three,4"], "not four numbers"),
         (["mug", *["--box=1,2,3,4"] * 101], "at most 100"),

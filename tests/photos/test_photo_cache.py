@@ -7,11 +7,11 @@ from homebody.grounding.photos.cache import FeatureCache
 
 
 def thirds():
-    return np.full(5000, 1 / 3, np.float32)
+    return np.full(10_000, 1 / 3, np.float32)
 
 
 def ones():
-    return np.ones(5000, np.float32)
+    return np.ones(10_000, np.float32)
 
 
 def test_another_process_gets_the_very_same_values(tmp_path):
@@ -30,8 +30,8 @@ def test_a_damaged_or_unwritable_folder_is_only_slower(tmp_path):
 
 
 def test_the_least_recently_used_make_room(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "DISK_BYTES", 25_000)
-    monkeypatch.setattr(cache, "MEMORY_BYTES", 25_000)
+    monkeypatch.setattr(cache, "DISK_BYTES", 50_000)
+    monkeypatch.setattr(cache, "MEMORY_BYTES", 50_000)
     kept = FeatureCache(tmp_path)
     for name in "ab":
         kept.get((name,), thirds)

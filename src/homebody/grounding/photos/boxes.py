@@ -6,8 +6,7 @@ from homebody.core.arrays import Floats
 
 
 def areas(corners: Floats) -> Floats:
-    result: Floats = (corners[:, 2] - corners[:, 0]) * (corners[:, 3] - corners[:, 1]) + 1e-9
-    return result
+    return np.asarray((corners[:, 2] - corners[:, 0]) * (corners[:, 3] - corners[:, 1]) + 1e-9)
 
 
 def centres(corners: Floats) -> Floats:
@@ -29,5 +28,4 @@ def shared_areas(first: Floats, second: Floats) -> Floats:
 
 def ious(first: Floats, second: Floats) -> Floats:
     shared = shared_areas(first, second)
-    result: Floats = shared / (areas(first)[:, None] + areas(second) - shared)
-    return result
+    return np.asarray(shared / (areas(first)[:, None] + areas(second) - shared))

@@ -14,8 +14,8 @@ from homebody.core.files import atomic_path
 
 FORMAT = 1
 MEMORY_BYTES, DISK_BYTES = 64 * 2**20, 256 * 2**20
-_BLOCK = 4096
-"""The least that a file takes on a disk."""
+_SMALL = 16 * 2**10
+"""No file counts as less, which bounds their number too."""
 
 
 class FeatureCache:
@@ -52,7 +52,7 @@ class FeatureCache:
         with suppress(OSError):
             files = [(path.stat(), path) for path in self.folder.glob("*.npy")]
             for status, path in sorted(files, key=lambda file: -file[0].st_mtime_ns):
-                used += max(status.st_size, _BLOCK)
+                used += max(status.st_size, _SMALL)
                 if used > DISK_BYTES:
                     path.unlink()
 
@@ -70,6 +70,7 @@ class FeatureCache:
 
     def _save(self, key: str, value: np.ndarray) -> None:
         if self.folder:
-            self._grew = True
+            # Listing the folder would slow every sentence down, so only one small file in 256 calls for it.
+            self._grew |= value.nbytes > _SMALL or key.startswith("00")
             with suppress(OSError), atomic_path(self.folder / f"{key}.npy") as draft:
                 np.save(draft, value)

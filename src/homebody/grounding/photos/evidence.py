@@ -22,13 +22,13 @@ def query_of(reading: Reading, regions: Regions, siglip: Floats) -> Query:
     """`siglip` is SigLIP's logit for each candidate."""
     tokens = [_TOKENS["[CLS]"], *(_TOKENS[sense] for sense, _ in reading.senses)][:MAX_TOKENS]
     locations = locations_of(regions.corners, 1, 1)
-    candidates = np.arange(regions.count, dtype=np.int32)
+    candidates = np.arange(regions.candidates, dtype=np.int32)
     extras = _evidence(regions, siglip)
     return Query(np.array(tokens, np.int32), locations[:, :0], locations, candidates, extras=extras)
 
 
 def _evidence(regions: Regions, siglip: Floats) -> Floats:
-    corners, logits, count = regions.corners, regions.logits, regions.count
+    corners, logits, count = regions.corners, regions.logits, regions.candidates
     pairs = _Pairs(corners)
     candidate = np.arange(len(corners)) < count
     behind = logits - logits[:count].max(axis=0)

@@ -61,10 +61,6 @@ class PhotoGrounder:
             raise HomebodyError(f"There are {len(boxes)} boxes: give at most {MAX_BOXES}, or none.")
         given = photo.corners(boxes)
         reading = read(words_of(sentence, self.siglip.knows))
-        if not reading.senses:
-            raise HomebodyError(
-                f'{sentence!r} describes nothing: say what or where it is, as in "the left mug".'
-            )
         reading, regions, similarities = self.consult(self.sight(photo), reading, given if boxes else None)
         self.cache.trim()
         pixels = regions.corners * np.tile(photo.size, 2)
@@ -73,10 +69,10 @@ class PhotoGrounder:
         answer = self._choose(reading, evidence.query_of(reading, regions, similarities), shown)
         if boxes:
             return answer
-        order = sorted(range(regions.count), key=lambda at: -answer.candidates[at].probability)
+        order = sorted(range(regions.candidates), key=lambda at: -answer.candidates[at].probability)
         return answer._replace(
             candidates=[answer.candidates[at] for at in order],
-            regions=[answer.regions[at] for at in order] + answer.regions[regions.count :],
+            regions=[answer.regions[at] for at in order] + answer.regions[regions.candidates :],
         )
 
     def sight(self, photo: Photo) -> Sight:
@@ -105,7 +101,7 @@ class PhotoGrounder:
         if not reading.name:  # The kind is a guess, so other things stay in the running.
             columns[:2] = [column + (anything - 1 - logits[name]).clip(0) for column in columns[:2]]
         regions = regions_of(detections.corners, np.column_stack(columns), given, reading.landmark_places)
-        views = sight.in_context(regions.corners[: regions.count], closely=given is None)
+        views = sight.in_context(regions.corners[: regions.candidates], closely=given is None)
         if given is not None:
             views = 0.6 * sight.crops(given) + 0.4 * views
         return reading, regions, self.siglip.logits(views, self.matcher_text(looks))

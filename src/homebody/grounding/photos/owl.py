@@ -62,7 +62,7 @@ class Owl:
         positions = np.concatenate([np.arange(length) for length in lengths])
         x = self._weights[f"{name}.embeddings.token_embedding.weight"][np.concatenate(rows)]
         x += self._weights[f"{name}.embeddings.position_embedding.weight"][positions]
-        bias = towers.apart(lengths) + towers.HIDDEN * (positions[:, None] > positions)
+        bias = np.where(positions[:, None] > positions, towers.HIDDEN, towers.apart(lengths))
         ends = self._layers.encode(name, x.T, bias)[:, np.cumsum(lengths) - 1]
         ends = self._layers.norm(f"{name}.final_layer_norm", ends)
         return towers.unit((self._weights["owlvit.text_projection.weight"] @ ends).T)

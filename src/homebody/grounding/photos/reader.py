@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps, JpegImagePlugin
+from PIL import ExifTags, Image, ImageOps, JpegImagePlugin, UnidentifiedImageError
 
 from homebody.core.arrays import Colour, Floats
 from homebody.core.errors import HomebodyError
@@ -21,7 +21,7 @@ Source: TypeAlias = str | PathLike[str] | Image.Image | Colour
 
 MAX_MEGAPIXELS = 120
 MAX_MEGABYTES = 1000
-OVERSHOOT = 1.0
+OVERSHOOT = 2.0
 """Pixels by which a box may cross the picture's edge, as annotated boxes do through rounding."""
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "PPM")
 _SIDEWAYS = (5, 6, 7, 8)
@@ -103,7 +103,7 @@ class Photo:
                 yield
         except Image.DecompressionBombError:
             raise HomebodyError(f"{self.name} has over {MAX_MEGAPIXELS} megapixels: scale it down.") from None
-        except Image.UnidentifiedImageError:
+        except UnidentifiedImageError:
             raise HomebodyError(
                 f"{self.name} is not an image that Homebody reads: save it as JPEG, PNG, WebP or TIFF."
             ) from None

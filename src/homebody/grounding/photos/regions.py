@@ -28,8 +28,8 @@ _PULLS = {
 class Regions(NamedTuple):
     corners: Floats
     logits: Floats
-    count: int
-    """Of the candidates, which come first. The rest are context."""
+    candidates: int
+    """How many of them are candidates, which come first. The rest are context."""
     given: bool
 
 
@@ -40,7 +40,7 @@ def regions_of(
     logits = np.maximum(logits, FLOOR)
     for place in landmark_places:  # The detector cannot tell "the left plate" from the right one.
         logits[:, LANDMARK] += 4 * (centres(corners) - 0.5) @ np.array(_PULLS.get(place, (0, 0)), np.float32)
-    size = 0.4 * np.log(np.minimum(areas(corners), 0.1))
+    size = _prominence(corners, 0.4, 0.1)
     promise = 0.45 * logits[:, NAME] + 0.35 * logits[:, LOOKS] + 0.2 * logits[:, ANYTHING] + size
     found = distinct(corners, promise, MAX_CANDIDATES, reach=3)
     if given is None:
@@ -50,7 +50,7 @@ def regions_of(
     count = len(boxes)
     others = [] if given is None else [found[promise[found] > promise[found[0]] - 1.5]]
     if logits[:, LANDMARK].max() > FLOOR + 2:
-        others.append(distinct(corners, logits[:, LANDMARK] + size / 2, MAX_LANDMARKS, reach=1.5))
+        others.append(distinct(corners, np.asarray(logits[:, LANDMARK] + size / 2), MAX_LANDMARKS, reach=1.5))
     for numbers in others:
         new = numbers[ious(corners[numbers], boxes).max(axis=1) < SAME_THING][:MAX_PEERS]
         boxes, rows = np.vstack([boxes, corners[new]]), np.vstack([rows, logits[new]])
@@ -66,18 +66,23 @@ def distinct(corners: Floats, scores: Floats, limit: int, reach: float) -> Ints:
     for rank, row in enumerate(same):
         if len(kept) < limit and not any(row[better] for better in kept):
             kept.append(rank)
-    return order[kept].astype(np.int32)
+    return np.asarray(order[kept], np.int32)
 
 
 def likeliest_kind(corners: Floats, logits: Floats) -> int:
     """Which column a speaker has in mind who names nothing: a kind of which several stand out."""
-    scores = logits + 0.6 * np.log(np.minimum(areas(corners), 0.15))[:, None]
+    scores = logits + _prominence(corners, 0.6, 0.15)[:, None]
 
     def standing(kind: int) -> float:
         best = scores[distinct(corners, scores[:, kind], 2, reach=np.inf), kind]
         return float(best[0] + 1.5 * best[-1] - 3 * (len(best) == 1))
 
     return int(max(np.argsort(-scores.max(axis=0))[:8], key=standing))
+
+
+def _prominence(corners: Floats, weight: float, enough: float) -> Floats:
+    """People speak of large things sooner than of small ones, up to an area that is large enough."""
+    return np.asarray(weight * np.log(np.minimum(areas(corners), enough)))
 
 
 def _voted(corners: Floats, scores: Floats, chosen: Ints) -> Floats:

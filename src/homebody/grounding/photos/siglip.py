@@ -69,7 +69,7 @@ class Siglip:
         )
         # A box's rim is mostly other things.
         cores = CORE * corners + (1 - CORE) * np.tile(centres(corners), 2)
-        shared = shared_areas((starts + cells * sides).reshape(-1, 4), cores)
+        shared = shared_areas(np.asarray(starts + cells * sides, np.float32).reshape(-1, 4), cores)
         bias = np.where(shared > 0, np.log(shared.clip(1e-12)), towers.HIDDEN).astype(np.float32)
         return self._pool(np.concatenate(looks, axis=2, dtype=np.float32), bias)
 
@@ -85,7 +85,7 @@ class Siglip:
         return towers.unit(self._layers.linear("text_model.head", last).ravel())
 
     def logits(self, regions: Floats, text: Floats) -> Floats:
-        return regions @ text * np.exp(self._weights["logit_scale"]) + self._weights["logit_bias"]
+        return np.asarray(regions @ text * np.exp(self._weights["logit_scale"]) + self._weights["logit_bias"])
 
     def knows(self, word: str) -> bool:
         """Whether the word is common enough to be one token."""

@@ -108,7 +108,7 @@ def patches(picture: Image.Image, side: int, mean: Sequence[float], deviation: S
 def apart(lengths: Sequence[int]) -> Floats:
     """The attention bias under which texts that are laid end to end do not see each other."""
     text = np.repeat(np.arange(len(lengths)), lengths)
-    return HIDDEN * (text[:, None] != text)
+    return np.asarray(HIDDEN * (text[:, None] != text))
 
 
 def unit(vectors: Floats) -> Floats:

@@ -103,4 +103,4 @@ def siglip_logits(
         worth[meaning.target] += rng.uniform(0.5, 5)
     worth += rng.normal(0, rng.uniform(0.9, 2.2) * (1 if given else 1.25), len(worth))
     logits = rng.normal(-3 if given else -5, 3) + shares @ worth + rng.normal(0, 0.9, len(corners))
-    return logits.astype(np.float32)  # type: ignore[no-any-return]
+    return np.asarray(logits, np.float32)

@@ -29,7 +29,7 @@ def scene_queries(seed: int, number: int, held_out: bool) -> list[Query]:
         reading = read(wording(meaning, scene, random).split())
         given = boxed(scene, meaning.target, rng) if turn % 2 else None
         regions = regions_of(seen.corners, owl_logits(scene, seen, meaning, rng), given)
-        candidates = regions.corners[: regions.count]
+        candidates = regions.corners[: regions.candidates]
         query = query_of(reading, regions, siglip_logits(scene, candidates, meaning, regions.given, rng))
         overlaps = ious(candidates, scene.corners[[meaning.target]])[:, 0]
         found = meaning.target >= 0 and overlaps.max() >= SAME_THING
@@ -46,4 +46,4 @@ def boxed(scene: Scene, target: int, rng: np.random.Generator) -> Floats:
     if target >= 0:
         ease[target] = np.inf
     count = np.clip((ease > 0).sum(), 1 if rng.random() < 0.1 else 2, 7)
-    return scene.corners[rng.permutation(np.argsort(-ease)[:count])]
+    return np.asarray(scene.corners[rng.permutation(np.argsort(-ease)[:count])])

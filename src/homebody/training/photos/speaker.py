@@ -136,7 +136,7 @@ def _place_fit(sense: str, corners: Floats, random: Random) -> Floats:
     if sense == "middle":
         share = random.uniform(0.3, 1)  # Of the group's middle, against the picture's.
         across, down = (v - share * np.median(v) - (1 - share) * 0.5 for v in (x, y))
-        return -1.3 * np.hypot(across, 0.7 * down)  # type: ignore[no-any-return]
+        return np.asarray(-1.3 * np.hypot(across, 0.7 * down))
     height = np.log(corners[:, 3] - corners[:, 1] + 1e-3)
     fits = {
         "left": -x,
@@ -154,7 +154,7 @@ def _place_fit(sense: str, corners: Floats, random: Random) -> Floats:
         "whole": 0.2 * size - 0.2 * cut.clip(max=1) - 0.2 * abs(x - 0.5),
         "edge": 0.7 * np.hypot(x - 0.5, y - 0.5),
     }
-    return fits[sense]  # type: ignore[no-any-return]
+    return np.asarray(fits[sense])
 
 
 def _relation_fit(relation: str, corners: Floats, landmarks: Floats) -> Floats:
@@ -167,7 +167,7 @@ def _relation_fit(relation: str, corners: Floats, landmarks: Floats) -> Floats:
     feet = corners[:, 3, None] - landmarks[:, 3]
 
     def beside(along: Floats, aside: Floats) -> Floats:
-        return (along > 0.04) * (along / (np.hypot(along, aside) + 1e-6)) * near**0.5  # type: ignore[no-any-return]
+        return np.asarray((along > 0.04) * (along / (np.hypot(along, aside) + 1e-6)) * near**0.5)
 
     fits = {
         "with": np.maximum(covers, 0.8 * covered) * near**0.5,
@@ -184,4 +184,4 @@ def _relation_fit(relation: str, corners: Floats, landmarks: Floats) -> Floats:
     best["between"] = np.minimum(best["left of"], best["right of"])
     best["without"] = (best["with"].max() > 0.5) * (1 - best["with"])
     best["away"] = 1 - near.max(axis=1)
-    return best[relation]  # type: ignore[no-any-return]
+    return np.asarray(best[relation])
