@@ -132,4 +132,5 @@ def test_an_instruction_singles_out_only_with_the_and_without_steps(instruction,
     parsed = [Reading(Task(TaskType.PLACE, "Cup", "Fridge"), 1.0)]
     description, readings = singled_out(instruction, parsed)
     assert description == (RED if heeded else ANY)
-    assert readings == ([Reading(Task(TaskType.PLACE, "Mug", "SinkBasin"), 1.0)] if heeded else parsed)
+    literal = [Task(TaskType.PLACE, "Mug", "SinkBasin")] * heeded
+    assert [reading.task for reading in readings] == [*literal, parsed[0].task]

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from homebody.agents.modular.agent import Modular
 from homebody.agents.modular.config import PRESETS, Config
 from homebody.agents.settings import changed
@@ -25,12 +27,21 @@ class Stop:
         return Command(Action.Stop)
 
 
-def make_agent(name: str = DEFAULT_AGENT, settings: Mapping[str, str] | None = None, seed: int = 0) -> Agent:
-    """`settings` change fields of the agent's `Config`, and are written as on a command line."""
+def make_agent(
+    name: str = DEFAULT_AGENT,
+    settings: Mapping[str, str] | None = None,
+    seed: int = 0,
+    true_looks: bool = True,
+) -> Agent:
+    """`settings` change fields of the agent's `Config`, and are written as on a command line.
+
+    Without `true_looks`, things need not look as instructions say, so `ground` is off unless it is set.
+    """
     if name not in AGENTS:
         raise HomebodyError(f"Unknown agent {name!r}: use one of {', '.join(AGENTS)}.")
     if name in PRESETS:
-        return Modular(_changed(PRESETS[name], settings or {}), seed)
+        preset = PRESETS[name] if true_looks else replace(PRESETS[name], ground=False)
+        return Modular(_changed(preset, settings or {}), seed)
     if settings:
         raise HomebodyError(f"The agent {name} has no settings: leave out {', '.join(map(repr, settings))}.")
     return Stop()

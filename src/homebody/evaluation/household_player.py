@@ -114,7 +114,7 @@ class HouseholdPlayer(Player[Settings]):
         if ":" not in name:
             from homebody.agents.registry import make_agent  # Slow to import, and others' agents need none.
 
-            return make_agent(name, settings, self.settings.seed)
+            return make_agent(name, settings, self.settings.seed, self.suite.true_looks)
         agent: Agent = self.own_agent()
         return agent
 

@@ -27,6 +27,9 @@ FIRST_SEEDS = {"test": TRAINING_SEEDS, "dev": TRAINING_SEEDS + TRAINING_SEEDS //
 
 
 class Suite(Protocol):
+    true_looks: bool
+    """Whether things look as the instructions say."""
+
     def rooms(self) -> dict[str, str]:
         """The episodes to play, each with the name of its room."""
 
@@ -47,6 +50,8 @@ def open_suite(settings: Settings) -> Suite:
 
 
 class AlfredSuite:
+    true_looks = False  # Its writers saw THOR's colours, which the rebuilt rooms do not have.
+
     def __init__(self, settings: Settings) -> None:
         if settings.split in ("tests_seen", "tests_unseen"):
             raise HomebodyError(
@@ -79,6 +84,7 @@ class HouseSuite:
     """Numbered tasks in rooms of their own. The types take turns, and every fifth hides its object."""
 
     tasks = HOUSE_TASKS
+    true_looks = True
 
     def __init__(self, settings: Settings) -> None:
         if settings.split not in FIRST_SEEDS:

@@ -9,6 +9,8 @@ from homebody.core.tasks import Instruction
 
 _NEXT_MEANING = 0.2
 """How likely each meaning of a vague name is, beside the one before it."""
+_MISNAMED = 0.02
+"""The weight of the parser's readings. It knows how people misname things, but may mistake a neighbour."""
 
 
 def singled_out(instruction: Instruction, parsed: Sequence[Reading]) -> tuple[Description, Sequence[Reading]]:
@@ -23,5 +25,6 @@ def singled_out(instruction: Instruction, parsed: Sequence[Reading]) -> tuple[De
     if request is None or len(request.chores) > 1 or not (request.descriptions[0] and request.definite[0]):
         return Description(), parsed
     [tasks], [description] = request.chores, request.descriptions
-    # The parser may take a neighbour for the thing or for its place.
-    return description, [Reading(task, _NEXT_MEANING**rank) for rank, task in enumerate(tasks)]
+    readings = [Reading(task, _NEXT_MEANING**rank) for rank, task in enumerate(tasks)]
+    readings += [Reading(task, _MISNAMED * chance) for task, chance in parsed if task not in tasks]
+    return description, sorted(readings, key=lambda reading: -reading.probability)
