@@ -51,6 +51,27 @@ PLACES = {
     "last": _phrases("last"),
 }
 """Where a thing is or how large, by sense. A sense of two words is read as both."""
+RARE_PLACES = {
+    "left": _phrases("l"),
+    "right": _phrases("r"),
+    "front": _phrases("lead, leading, in the lead"),
+    "partial": _phrases("less of, bit of, least of"),
+    "whole": _phrases("all of, more of, most of"),
+}
+"""Read like those, but left out of generated sentences."""
+OPPOSITES = {
+    sense: other
+    for pair in (
+        ("left", "right"),
+        ("top", "bottom"),
+        ("front", "back"),
+        ("big", "small"),
+        ("tall", "short"),
+        ("partial", "whole"),
+        ("middle", "edge"),
+    )
+    for sense, other in (pair, pair[::-1])
+}
 PLACES_SEEN = _words("baby, adult, half, blurry, blurred, full, whole")
 """Place words that also say what the thing looks like."""
 
@@ -98,7 +119,11 @@ POSES = (
             "left, right, front, back, camera, the camera, us, at us, at camera, at the camera"
         )
     ),
-    *(f"{side} {limb}" for side in ("left", "right") for limb in ("arm", "leg", "foot", "ear", "eye")),
+    *(
+        f"{side} {limb}"
+        for side in ("left", "right")
+        for limb in ("handed", "arm", "leg", "foot", "ear", "eye")
+    ),
     *(
         f"{length} {part}"
         for length in ("short", "long")
@@ -109,15 +134,15 @@ POSES = (
 
 ARTICLES = _words("the, a, an, my, your, that, this, those, these, his, her, its, their, our")
 VIEWS = _words("picture, pic, photo, image, screen, frame")
+VIEWERS = _words("us, me, you, viewer, photographer, to camera, to the camera, from camera, from the camera")
 _IDLE = _words(
     "is, are, was, be, it, which, who, whose, where, what, thats, there, here, very, most, more, just, "
-    "all, way, directly, immediately, slightly, almost, only, mostly, please, can, could, would, you, we, "
-    "i, see, seen, shown, showing, visible, view, bring, fetch, find, get, grab, pick, pick up, take, "
-    "show, give, hand me, want, need, click, located, side, row, area, position, part, one, ones, thing, "
-    "object, item, other, others, another, two, shot, us, me, viewer, to camera, to the camera, from "
-    "camera, from the camera, photographer, lol, sorry, ok, yes"
+    "all, way, directly, immediately, slightly, almost, only, mostly, please, can, could, would, we, i, "
+    "see, seen, shown, showing, visible, view, bring, fetch, find, get, grab, pick, pick up, take, show, "
+    "give, hand me, want, need, click, located, side, row, area, position, part, one, ones, thing, "
+    "object, item, other, others, another, two, three, shot, lol, sorry, ok, yes"
 )
-FILLERS = ARTICLES | VIEWS | _IDLE
+FILLERS = ARTICLES | VIEWS | VIEWERS | _IDLE
 JOINTS = _words("of, and, to, from, for, but, than")
 
 COLOURS = _words(
@@ -145,6 +170,7 @@ GARMENTS = _words(
     "hat, cap, helmet, glasses, sunglasses, hair, beard, apron, uniform, scarf, blouse, sweatshirt, top"
 )
 PARTS = _words("head, butt, face, tail, neck, body, leg, legs, rump, nose, ear, ears, arm, hand, shoulder")
+LIMBS = PARTS | _words("arms, hands, foot, feet, wing, wings, mouth, eye, eyes, trunk, tongue, paw, paws")
 PORTIONS = _words("slice, slices, piece, pieces, chunk, bunch, pile, stack, section, stuff")
 KINDS = _phrases(
     "person, cat, dog, bird, horse, cow, sheep, elephant, bear, zebra, giraffe, duck, fish, teddy bear, toy, "

@@ -5,7 +5,7 @@ The backbones know what things look like, but not left from right. So they get t
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -84,15 +84,25 @@ class _Clause:
     def has_noun(self) -> bool:
         return any(piece.kind == "noun" for piece in self.content)
 
+    @property
+    def names_a_thing(self) -> bool:
+        """Which "with its head down" does not."""
+        return any(piece.kind == "noun" and piece.text not in lexicon.LIMBS for piece in self.content)
+
 
 def read(words: Sequence[str]) -> Reading:
     subject, *clauses = _clauses(list(_pieces(words)))
     name, nouns = _name(subject.content)
     tokens = [(_role(piece, nouns), piece.span) for piece in subject.content]
     places, looks = list(subject.places), [subject.text if name else f"{subject.text} {{}}"]
+    for clause in clauses:
+        if clause.sense == "without" and not clause.content:  # "Not the left one".
+            opposed = [piece for piece in clause.places if piece.sense in lexicon.OPPOSITES]
+            places += [replace(piece, text="", sense=lexicon.OPPOSITES[piece.sense]) for piece in opposed]
+            clause.places.clear()
     related = [c for c in clauses if c.relation and (c.content or (c.points_at_one and c.places))]
     chief = min(
-        (clause for clause in related if clause.has_noun or clause.sense not in lexicon.LOOSE),
+        (clause for clause in related if clause.names_a_thing or clause.sense not in lexicon.LOOSE),
         key=lambda clause: clause.sense in lexicon.LOOSE,
         default=None,
     )
@@ -137,7 +147,11 @@ def _phrase_table() -> dict[str, tuple[str, str]]:
         table |= dict.fromkeys(phrases, (kind, ""))
     table |= dict.fromkeys(lexicon.KINDS, ("noun", "")) | dict.fromkeys(lexicon.COLOURS, ("colour", ""))
     table |= dict.fromkeys(("tank top", "top hat"), ("noun", ""))
-    for kind, senses in (("place", lexicon.PLACES), ("relation", lexicon.RELATIONS)):
+    for kind, senses in (
+        ("place", lexicon.PLACES),
+        ("place", lexicon.RARE_PLACES),
+        ("relation", lexicon.RELATIONS),
+    ):
         table |= {phrase: (kind, sense) for sense, phrases in senses.items() for phrase in phrases}
     return table
 
@@ -169,7 +183,10 @@ def _in_context(text: str, earlier: Sequence[str], later: Sequence[str]) -> tupl
         return "noun", ""
     if text == "light" and (not later or next_kind == "relation"):
         return "noun", ""
-    if text in lexicon.VIEWS and not kinds_so_far & {"noun", "relation", "joint"}:
+    if text in lexicon.VIEWS and (
+        not kinds_so_far & {"noun", "relation", "joint"}
+        or ("with" in earlier[-3:] and before not in ("of", "in"))
+    ):
         return "noun", ""  # "The left screen", but not "left of the screen".
     if text == "camera" and any(
         word.startswith(("clos", "near", "far", "furth", "away")) for word in earlier[-3:]
@@ -201,11 +218,15 @@ def _clauses(pieces: Sequence[_Piece]) -> list[_Clause]:
                 clause = subject
         elif piece.text in ("one", "ones"):
             clause.points_at_one = True
+        elif piece.kind == "filler" and piece.text in lexicon.VIEWS | lexicon.VIEWERS and not clause.content:
+            clause = subject  # The landmark is the picture itself.
         elif piece.kind == "joint":
             if piece.text in ("of", "and") and clause.content and before is clause.content[-1]:
                 clause.content.append(piece)
         elif piece.kind != "filler":
-            if _opens_the_subject(clause, subject, piece):
+            if _opens_the_subject(clause, subject):
+                subject.places += clause.places
+                clause.places.clear()
                 clause = subject
             elif _opens_a_detail(clause, subject, piece, before):
                 clauses.append(clause := _Clause())
@@ -213,12 +234,17 @@ def _clauses(pieces: Sequence[_Piece]) -> list[_Clause]:
     for clause in clauses:
         if clause.content and clause.content[-1].kind == "joint":
             clause.content.pop()
+    if clauses[-1].sense in lexicon.LOOSE and clauses[-1].relation is pieces[-1]:
+        # In "the chair that the man is sitting on", the landmark came before its relation.
+        for clause in clauses[1:]:
+            if clause.relation is None and clause.content[0].kind == "noun":
+                clause.relation = _Piece("with", pieces[-1].span, "relation", "with")
     return clauses
 
 
-def _opens_the_subject(clause: _Clause, subject: _Clause, piece: _Piece) -> bool:
-    """In "closest zebra" and "zebra nearest, eating", nearness is to the viewer."""
-    if clause.relation is None or clause.content or clause.places or subject.has_noun:
+def _opens_the_subject(clause: _Clause, subject: _Clause) -> bool:
+    """In "closest zebra" and "nearest left chair", nearness is to the viewer."""
+    if clause.relation is None or clause.content or subject.has_noun:
         return False
     return clause.relation.text.startswith(("clos", "near")) and not (
         clause.relation.text.endswith(" to") or subject.points_at_one
