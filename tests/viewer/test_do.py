@@ -3,11 +3,12 @@ import sys
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 
 import homebody
 from homebody.agents.modular.agent import Modular
 from homebody.core.actions import Action, Command
+from homebody.core.descriptions import Description
 from homebody.core.errors import HomebodyError
 from homebody.core.tasks import Task, TaskType
 from homebody.viewer.video import MOST_FRAMES, PANEL, Video
@@ -123,3 +124,50 @@ def test_another_book_is_not_the_same_book():
     ]
     assert errand.success
     assert books[0] != books[1]
+
+
+def test_the_red_mug_next_to_the_sink_is_fetched_and_shown(tmp_path):
+    lines, sentence = [], "bring the red mug next to the sink to the table"
+    errand = homebody.do(sentence, video=tmp_path / "mug.png", say=lines.append)
+    [outcome] = errand.outcomes
+    assert errand.tasks == (Task(TaskType.PLACE, "Mug", "DiningTable"),)
+    assert [step.target for step in outcome.steps if step.action == "PickupObject"] == [outcome.task.instance]
+    assert lines[0] == "Understood: take the red mug next to the sink, then put it on the dining table."
+    assert lines[2].startswith("Look-alikes:")
+    assert "a red mug on the counter away from the sink" in lines[2]
+    assert lines[-2].endswith("with the one that was meant.")
+    with Image.open(tmp_path / "mug.png") as video:
+        frames = (np.asarray(frame.convert("RGB"), int) for frame in ImageSequence.Iterator(video))
+        assert any((np.abs(frame - (255, 205, 40)).max(axis=2) < 12).sum() > 100 for frame in frames)
+
+
+def test_taking_a_lookalike_fails_the_chore_and_says_which(monkeypatch):
+    assign = Modular.assign
+    monkeypatch.setattr(
+        Modular, "assign", lambda self, task, *_: assign(self, task, False, Description("blue"))
+    )
+    errand = homebody.do("put the red mug on the table, then put the blue mug in the sink")
+    assert not errand.success
+    assert str(errand.outcomes[0]).startswith("Not done: it took a look-alike, a blue mug on the ")
+
+
+def test_a_later_chore_about_it_is_about_that_very_thing():
+    errand = homebody.do("put the green mug on the table, then put it in the sink")
+    first, second = (each.task.instance for each in errand.outcomes)
+    assert errand.success
+    assert first == second != ""
+
+
+@pytest.mark.parametrize(
+    ("sentence", "agent", "note"),
+    [
+        ("take the pencil from the desk and put it on the desk", "steward", "no room could be staged"),
+        ("put the red pencil on the bed", "film-active", "film-active cannot tell look-alikes apart"),
+    ],
+)
+def test_a_description_that_cannot_be_served_is_dropped_with_the_reason(sentence, agent, note):
+    lines = []
+    errand = homebody.do(sentence, agent=agent, say=lines.append)
+    assert lines[1].startswith("  Any pencil will do for the ")
+    assert note in lines[1]
+    assert errand.outcomes[0].task.instance == ""
