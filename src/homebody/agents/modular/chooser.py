@@ -95,7 +95,7 @@ class Chooser:
     def _view_of(self, thing: int, known: list[int]) -> Pose | None:
         robot, referent = self._robot, self.referent
         cue = referent.open_cue(thing)
-        group = referent.rivals(thing, known) if cue in COMPARING else [thing]
+        group = referent.rivals(thing, cue, known) if cue and cue in COMPARING else [thing]
         rows = self._things.all[group]
         target = np.zeros(1, TARGET)
         target["centre"], target["seen_from"] = rows["centre"].mean(axis=0), rows["seen_from"][0]

@@ -68,11 +68,11 @@ class Referent:
             (cue for cue in (*self._plain, *self._comparing) if not self._is_settled(thing, cue)), None
         )
 
-    def rivals(self, thing: int, among: Sequence[int]) -> list[int]:
+    def rivals(self, thing: int, cue: Cue, among: Sequence[int]) -> list[int]:
         """Itself and those near it that it has to be compared with."""
         centres = self._things.all["centre"]
         near = (each for each in among if np.linalg.norm(centres[each] - centres[thing]) < _GROUP)
-        return [thing, *(each for each in near if each != thing and not self.fails(each, self._plain))]
+        return [thing, *(each for each in near if each != thing and not self.fails(each, self._before(cue)))]
 
     def surroundings(self, things: Sequence[int]) -> Doubles:
         """Points that a view has to take in, to show whatever is next to these things."""
@@ -96,15 +96,31 @@ class Referent:
             yes = self._colour(index) if cue is Cue.COLOUR else self._relation(cue, index)
             unseen = cue is Cue.BESIDE and yes < 0.5 and not self._frames([sightings["thing"][index]])
             self._note(index, cue, yes, self._clarity(index) * (_POOR_VIEW if unseen else 1))
-        left = [index for index in shown if not self.fails(sightings["thing"][index], self._plain)]
         for cue in self._comparing:
+            left = [index for index in shown if not self.fails(sightings["thing"][index], self._before(cue))]
             if weight := self._comparability(cue, left, classes):
-                answers = self._ask(self.description.only(cue), left, [])
-                for index, share in zip(left, answers / max(answers.sum(), 1e-9), strict=True):
-                    self._note(index, cue, float(share), weight)
+                for index, share in zip(left, self._compare(cue, left), strict=True):
+                    self._note(index, cue, share, weight)
+
+    def _before(self, cue: Cue) -> list[Cue]:
+        """The cues that narrow the field for this one."""
+        return [*self._plain, *self._comparing[: self._comparing.index(cue)]]
+
+    def _compare(self, cue: Cue, detections: list[int]) -> list[float]:
+        def shares(some: list[int]) -> list[float]:
+            answers = self._ask(self.description.only(cue), some, [])
+            return [float(each) for each in answers / max(answers.sum(), 1e-9)]
+
+        found = shares(detections)
+        if cue is self._comparing[-1]:
+            return found
+        # A side is still to choose among several small ones: each has only to beat the worst.
+        worst = detections[found.index(min(found))]
+        return [0.0 if each == worst else shares([each, worst])[0] for each in detections]
 
     def _colour(self, detection: int) -> float:
-        return float(self._ask(self.description.only(Cue.COLOUR), [detection], None)[0])
+        """It is shown alone: beside a second red mug, `tdu` holds neither to be "the" red mug."""
+        return float(self._ask(self.description.only(Cue.COLOUR), [detection], [])[0])
 
     def _relation(self, cue: Cue, detection: int) -> float:
         """To the best of the things in view that the cue names. With none in view, it does not hold."""
@@ -115,8 +131,8 @@ class Referent:
                 best = max(best, float(self._ask(asked, [detection], named)[0]))
         return best
 
-    def _ask(self, asked: Description, detections: list[int], context: list[int] | None) -> Floats:
-        """`tdu` is shown these detections and the context, or everything if that is None."""
+    def _ask(self, asked: Description, detections: list[int], context: list[int]) -> Floats:
+        """`tdu` is shown these detections and the context, and nothing else."""
         found = self._robot.observation.detections
         sentence = asked.phrase(name_of(found.classes[detections[0]]), name_of)
         return _grounder().probabilities(
@@ -126,14 +142,17 @@ class Referent:
     def _comparability(self, cue: Cue, detections: list[int], classes: frozenset[str]) -> float:
         """The weight of this frame as a comparison of these detections."""
         sightings = self._robot.map.sightings[detections]
-        if len(detections) < (3 if self.description.side == "middle" else 2) or sightings["cut"].any():
+        if (
+            len(detections) < 2 + (cue is Cue.SIDE and self.description.side == "middle")
+            or sightings["cut"].any()
+        ):
             return 0.0
         rightward, _, ahead = np.ptp(
             sightings["centre"] @ camera_at(self._robot.pose._replace(horizon=0))[1:].T, axis=0
         )
         if cue is Cue.SIDE and ahead > rightward:
             return 0.0
-        group = self.rivals(int(sightings["thing"][0]), self._things.plausible(classes).tolist())
+        group = self.rivals(int(sightings["thing"][0]), cue, self._things.plausible(classes).tolist())
         whole = len(detections) >= len(group) and self._frames(sightings["thing"].tolist())
         return min(map(self._clarity, detections)) * (1 if whole else _POOR_VIEW)
 
