@@ -39,11 +39,10 @@ class Outcome(NamedTuple):
 def given_boxes(grounder, trial):
     """SigLIP alone takes the crop that is most like the whole sentence."""
     answer = grounder(trial.photo, trial.sentence, trial.boxes)
-    crops = grounder.sight(trial.photo).crops(trial.photo.corners(trial.boxes))
-    alone = (crops @ grounder.matcher_text(trial.sentence)).argmax()
-    return Outcome(
-        answer.candidates.index(answer.best) == trial.target, alone == trial.target, answer.verdict
-    )
+    corners = trial.photo.corners(trial.boxes)
+    alone = (grounder.sight(trial.photo).crops(corners) @ grounder.matcher_text(trial.sentence)).argmax()
+    right = ious(corners, corners[[trial.target]])[:, 0] >= 0.95  # A thing may have been boxed twice.
+    return Outcome(right[answer.candidates.index(answer.best)], right[alone], answer.verdict)
 
 
 def own_regions(grounder, trial):

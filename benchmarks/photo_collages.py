@@ -116,7 +116,7 @@ def measure(grounder, photo, scene, names, boxes, found):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("stamps", type=Path, metavar="STAMPS")
-    parser.add_argument("--collages", type=int, default=40)
+    parser.add_argument("--collages", type=int, default=24)
     add_model_options(parser)
     options = parser.parse_args()
     grounder, paths = grounder_of(options), sorted(options.stamps.rglob("*.png"))

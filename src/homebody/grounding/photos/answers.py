@@ -12,7 +12,7 @@ Box: TypeAlias = tuple[float, float, float, float]
 Verdict: TypeAlias = Literal["sure", "close", "none"]
 
 NONE_BELOW = 0.25
-"""Of the candidates' probabilities together."""
+"""Of the candidates' probabilities together, and of a best one that has no rival."""
 CLOSE_FROM = 0.5
 """Of the runner-up's probability over the best one's."""
 
@@ -49,7 +49,9 @@ class Answer(NamedTuple):
     def verdict(self) -> Verdict:
         if sum(candidate.probability for candidate in self.candidates) < NONE_BELOW:
             return "none"
-        return "close" if self.rival else "sure"
+        if self.rival:
+            return "close"
+        return "sure" if self.best.probability >= NONE_BELOW else "none"
 
     def summary(self) -> str:
         rival = self.rival
