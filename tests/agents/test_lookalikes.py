@@ -107,3 +107,10 @@ def test_alfreds_goals_are_not_grounded_unless_that_is_set(alfred_store, answeri
     assert model.asked == []
     homebody.evaluate("steward", "alfred", agent_settings={"ground": "true"}, **options)
     assert set(model.asked) == {"the white mug"}
+
+
+@pytest.mark.parametrize("description", [Description("red", "large"), Description(size="small", side="left")])
+def test_a_cue_that_holds_of_several_leaves_them_for_the_next(play, description):
+    rooms = [generate_described([MUG], [description], seed) for seed in range(4)]
+    runs = [play("steward", Scene(each.room), each.episode, assign=False) for each in rooms]
+    assert sum(run.success and len(run.steps) < 100 for run in runs) >= 3
