@@ -55,6 +55,7 @@ class Beliefs:
 
     def grow(self, leaves: Ints) -> None:
         """Look at the panoramas of these leaves, several an episode, which the atlas must hold by now."""
+        assert self.nodes + leaves.shape[1] <= self.paths.depth.shape[1], "The kernels check no bounds."
         extend(self.paths, self.nodes, leaves)
         chosen = self.tensor(leaves).long().clamp(min=0)
         states = picked(self.states, chosen // SLOTS)

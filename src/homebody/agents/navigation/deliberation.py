@@ -50,7 +50,7 @@ class Deliberation:
         spots = self.memory.spots(paths.target[:, :nodes].reshape(len(belief), -1))
         habits = self._habits
         if nodes >= NODES - MAX_DEPTH:  # No more exploring, and no more turning back.
-            habits = habits._replace(depth=0 * habits.depth, backtrack=1e-30 * habits.backtrack)
+            habits = habits._replace(depth=0 * habits.depth, backtrack=0 * habits.backtrack)
         leaves, goals = np.full((2, len(belief)), -1, np.int32)
         asking = np.flatnonzero(self._live).astype(np.int32)
         while len(asking):
@@ -64,7 +64,7 @@ class Deliberation:
             asking = self._commit(
                 asking[~explores], found.action[~explores], found.destination[~explores], leaves, goals
             )
-        ending = np.flatnonzero((goals >= 0) & (habits.backtrack > 0)).astype(np.int32)
+        ending = np.flatnonzero((goals >= 0) & (self._habits.backtrack > 0)).astype(np.int32)
         if self._speaker and len(ending):
             for episode, chances in zip(
                 ending.tolist(), goal_chances(self.beliefs, self._speaker, ending), strict=True

@@ -1,6 +1,7 @@
 """What the navigator would do now, what could be explored first, and the numbers that the gate reads."""
 
 import math
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,47 @@ from homebody.agents.navigation.paths import SLOTS, STOP, Paths
 from homebody.core.arrays import Floats, Ints, Mask
 from homebody.core.jit import jit
 
-OPTIONS, OPTION_FEATURES, STATE_FEATURES = 6, 12, 16
+
+class Option(IntEnum):
+    """The columns that describe a leaf to explore."""
+
+    LOG_BELIEF = 0
+    LOG_WALK = 1
+    BELIEF = 2
+    LOG_DETOUR = 3
+    SEEN = 4
+    DEPTH = 5
+    BEYOND_HEAD = 6
+    IS_ACTION = 7
+    BELOW_ACTION = 8
+    BELOW_HEAD = 9
+    FROM_ENDING = 10
+    LOG_PARENT_BELIEF = 11
+
+
+class State(IntEnum):
+    """The columns that describe the provisional decision, and the episode so far."""
+
+    ENTROPY = 0
+    LEAF_ENTROPY = 1
+    FAVOURITE = 2
+    STOPS = 3
+    TURNS_BACK = 4
+    LOG_BELIEF = 5
+    CHANCE = 6
+    STOP_BELIEF = 7
+    DEPTH = 8
+    WALKED = 9
+    ROUNDS = 10
+    TO_DESTINATION = 11
+    BELIEF = 12
+    DEEPER = 13
+    BACKTRACKS = 14
+    LOG_COST = 15
+
+
+OPTION_FEATURES, STATE_FEATURES = len(Option), len(State)
+OPTIONS = 6
 """The explorer chooses among the likeliest few leaves within its reach."""
 _SURE_METRES, _BLUR_METRES = 2.7, 0.45
 """An ending counts for a possible goal when it is this near, give or take."""
@@ -87,8 +128,11 @@ def _assess(
 
         node, slot = head, np.argmax(mass[head])
         below_action = _below(paths.parent[episode], child[node, slot], len(spot))
-        rival = np.argmax(belief * ~below_action.reshape(-1, 1))
-        if mass[node, slot] < backtrack * belief.flat[rival]:
+        rivals = belief * ~below_action.reshape(-1, 1)
+        if habits.depth[episode]:  # Whether another way is worth the walk is then for the gate to say.
+            rivals[:, STOP + 1 :] = 0
+        rival = np.argmax(rivals)
+        if mass[node, slot] < backtrack * rivals.flat[rival]:
             node, slot = divmod(rival, SLOTS)
             below_action[:] = False
         ending, chance = best_ending(belief[:, STOP].copy(), spot, graphs, episode)
@@ -107,22 +151,36 @@ def _assess(
             walk = 0.0 if seen else distance[body, there]
             detour = 0.0 if seen else walk + distance[there, destination] - distance[body, destination]
             features = found.option_features[row, option]
-            features[0], features[1] = _log(belief[parent, move]), math.log1p(walk)
-            features[2], features[3], features[4] = 3 * belief[parent, move], math.log1p(max(0, detour)), seen
-            features[5], features[6] = depths[parent] / 3, math.tanh((depths[parent] - depths[head]) / 3)
-            features[7], features[8] = leaf == found.action[row], below_action[parent]
-            features[9], features[10] = below_head[parent], math.log1p(distance[there, ending])
-            features[11] = _log(mass[parent].sum())
+            features[Option.LOG_BELIEF.value] = _log(belief[parent, move])
+            features[Option.LOG_WALK.value] = math.log1p(walk)
+            features[Option.BELIEF.value] = 3 * belief[parent, move]
+            features[Option.LOG_DETOUR.value] = math.log1p(max(0, detour))
+            features[Option.SEEN.value] = seen
+            features[Option.DEPTH.value] = depths[parent] / 3
+            features[Option.BEYOND_HEAD.value] = math.tanh((depths[parent] - depths[head]) / 3)
+            features[Option.IS_ACTION.value] = leaf == found.action[row]
+            features[Option.BELOW_ACTION.value] = below_action[parent]
+            features[Option.BELOW_HEAD.value] = below_head[parent]
+            features[Option.FROM_ENDING.value] = math.log1p(distance[there, ending])
+            features[Option.LOG_PARENT_BELIEF.value] = _log(mass[parent].sum())
 
-        policy = mass[head] / mass[head].sum()
-        state = found.state_features[row]
-        state[0], state[1], state[2] = _entropy(policy), _entropy(belief) / 2, policy.max()
-        state[3], state[4], state[5] = slot == STOP, node != head, _log(mass[node, slot])
-        state[6], state[7], state[8] = 2 * chance, 2 * belief[:, STOP].sum(), depths[head] / 3
-        state[9], state[10] = math.log1p(graphs.walked[episode] / 5), math.log1p(rounds[episode])
-        state[11], state[12] = math.log1p(distance[body, destination]), mass[node, slot]
-        state[13], state[14] = habits.depth[episode] > 1, backtrack > 0
-        state[15] = math.log(10 * habits.cost[episode])
+        policy, state = mass[head] / mass[head].sum(), found.state_features[row]
+        state[State.ENTROPY.value] = _entropy(policy)
+        state[State.LEAF_ENTROPY.value] = _entropy(belief) / 2
+        state[State.FAVOURITE.value] = policy.max()
+        state[State.STOPS.value] = slot == STOP
+        state[State.TURNS_BACK.value] = node != head
+        state[State.LOG_BELIEF.value] = _log(mass[node, slot])
+        state[State.CHANCE.value] = 2 * chance
+        state[State.STOP_BELIEF.value] = 2 * belief[:, STOP].sum()
+        state[State.DEPTH.value] = depths[head] / 3
+        state[State.WALKED.value] = math.log1p(graphs.walked[episode] / 5)
+        state[State.ROUNDS.value] = math.log1p(rounds[episode])
+        state[State.TO_DESTINATION.value] = math.log1p(distance[body, destination])
+        state[State.BELIEF.value] = mass[node, slot]
+        state[State.DEEPER.value] = habits.depth[episode] > 1
+        state[State.BACKTRACKS.value] = backtrack > 0
+        state[State.LOG_COST.value] = math.log(10 * habits.cost[episode])
 
 
 @jit

@@ -13,13 +13,15 @@ from homebody.training.cards import Card, Trained
 from homebody.training.loop import fit
 from homebody.training.navigation.exploration import COSTS, ExplorationCritic, Trip, varied_habits
 from homebody.training.navigation.finishing import Finishing
+from homebody.training.navigation.imitation import search_loss
 from homebody.training.navigation.settings import ActiveSettings
 
-IMITATING = 0.08
-"""The share of the steps in which the explorer follows its teacher."""
-TRIPS, EXPLORATION_WEIGHT = 2, 4
-"""Episodes of exploration for each one of the batch, and the weight of their loss."""
-_HALVINGS, _USUAL_COST = 5, 0.04
+IMITATING, LATER_IMITATION = 0.3, 0.2
+"""The share of the steps in which the explorer only imitates, and that loss's weight from then on."""
+EXPLORATION_WEIGHT = 4
+HIDDEN_ON_TRIPS = 0.25
+"""The navigator knows its training routes too well to need exploring, unless it misses many words."""
+_HALVINGS, _USUAL_COST = 5, 0.07
 
 
 def train(settings: ActiveSettings) -> Trained:
@@ -43,12 +45,15 @@ class ActiveFinishing(Finishing):
     def practise(self, count: int, rng: np.random.Generator) -> torch.Tensor:
         model, course, loss = self.model, self.school.train, super().practise(count, rng)
         assert model.explorer
-        errands, answers = self.school.exercise(course.lessons, TRIPS * count, rng)
+        exercise = self.school.exercise(course.lessons, -(-count // 2), rng)
+        loss = loss + search_loss(model, course.atlas, *exercise)
+        errands, answers = self.school.exercise(course.lessons, count, rng, HIDDEN_ON_TRIPS)
         with torch.autocast(loss.device.type, enabled=False):
             with torch.no_grad():
                 beliefs = Beliefs(model.navigator, model.lexicon, course.atlas, errands, NODES, updates=True)
-            trip = Trip(model.explorer, beliefs, varied_habits(TRIPS * count, rng), answers, self.reward)
-            exploring = self._trip_critic.loss(model.explorer, trip, self.progress < IMITATING)
+            trip = Trip(model.explorer, beliefs, varied_habits(count, rng), answers, self.reward)
+            weights = (1.0, 0.0) if self.progress < IMITATING else (LATER_IMITATION, 1.0)
+            exploring = self._trip_critic.loss(model.explorer, trip, *weights)
         return loss + EXPLORATION_WEIGHT * exploring
 
     def evaluate(self, model: torch.nn.Module, device: torch.device) -> dict[str, float]:

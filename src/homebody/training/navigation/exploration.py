@@ -1,4 +1,4 @@
-"""The explorer's losses: imitation of a teacher's gate at first, then actor-critic on sampled explorations.
+"""The explorer's losses: imitation of a rule of thumb, and actor-critic on sampled explorations.
 
 A round of exploration earns what it adds to the worth of the provisional decision, less what it costs. So
 does a committed move, which makes the rewards of an episode sum to the worth of its ending, less its walk.
@@ -18,14 +18,15 @@ from homebody.agents.navigation.paths import SLOTS, STOP
 from homebody.agents.navigation.situations import OPTION_FEATURES, STATE_FEATURES, Habits, Situations
 from homebody.core.arrays import Floats, Ints, Mask
 from homebody.core.panoramas import SUCCESS_METRES
+from homebody.training.navigation.advice import advice
 from homebody.training.navigation.imitation import merits
 from homebody.training.navigation.lessons import Answers
 from homebody.training.navigation.rewards import Reward, actor_critic_loss
 
-COSTS = (0.01, 0.25)
+COSTS = (0.02, 0.3)
 """The gate is trained for any cost of a metre in this range."""
-ROUND_COST, METRE_WORTH = 0.02, 0.15
-TRACE, ENTROPY_BONUS = 0.7, 0.003
+ROUND_COST, METRE_WORTH = 0.005, 0.15
+TRACE = 0.7
 _SECRETS = 7
 
 
@@ -39,10 +40,6 @@ class Turn(NamedTuple):
     choice: Ints
     walked: Floats
     worth: Floats
-    right: Mask
-    """Which options are on the teacher's way."""
-    mistaken: Mask
-    """Whether the provisional decision leaves that way."""
     secrets: Floats
 
 
@@ -65,13 +62,14 @@ class ExplorationCritic(nn.Module):
             nn.Linear(inputs, 96), nn.SiLU(), nn.Linear(96, 64), nn.SiLU(), nn.Linear(64, 1)
         )
 
-    def loss(self, explorer: Explorer, trip: "Trip", imitating: bool) -> Tensor:
+    def loss(self, explorer: Explorer, trip: "Trip", imitation: float, reinforcement: float) -> Tensor:
+        """The two weights are of the explorer's losses. The critic always learns."""
         turns, tensor = trip.turns, trip.beliefs.tensor
         present, state = tensor(turns.present), tensor(turns.state_features)
         gate, where = explorer(tensor(turns.option_features), state, present)
         explores, asked = tensor(turns.choice != COMMIT), present[:, 0]
         going = logsigmoid(gate) + where.gather(1, tensor(turns.choice).long().clamp(min=0)[:, None])[:, 0]
-        log_chances = torch.where(explores, going, logsigmoid(-gate)) * asked * (not imitating)
+        log_chances = torch.where(explores, going, logsigmoid(-gate)) * asked * reinforcement
         seen = torch.cat([state, tensor(turns.option_features[:, 0]), tensor(turns.secrets)], dim=1)
         values = 3 * self.value(seen)[:, 0] - tensor(turns.worth)
 
@@ -79,14 +77,12 @@ class ExplorationCritic(nn.Module):
         places = tensor(steps).long(), tensor(turns.episodes).long()
         tables = (each.new_zeros(live.shape).index_put(places, each) for each in (log_chances, values))
         loss = actor_critic_loss(next(tables), next(tables), rewards, live, 1, TRACE)
-        if not imitating:
-            doubt = binary_cross_entropy_with_logits(gate, gate.sigmoid(), reduction="none")
-            entropy: Tensor = ((doubt - (where.exp() * where).sum(1)) * asked).mean()
-            return loss - ENTROPY_BONUS * entropy
-        right = tensor(turns.right)
-        helps = right.any(1) & tensor(turns.mistaken)
-        way: Tensor = -(where.masked_fill(~right, -30).logsumexp(1) * helps).sum() / (1 + helps.sum())
-        return loss + way + binary_cross_entropy_with_logits(gate, helps.float(), asked.float())
+        taught_gate, taught_where = map(
+            tensor, advice(turns.option_features, turns.state_features, turns.present)
+        )
+        taught = binary_cross_entropy_with_logits(gate, taught_gate, reduction="none")
+        taught = taught - (taught_where * where).sum(1)
+        return loss + imitation * (taught * asked).mean()
 
 
 class Trip:
@@ -147,7 +143,7 @@ class Trip:
         self._turns.append(
             Turn(
                 *(episodes, *inputs, choice, graphs.walked[episodes], self._worth(left, stops)),
-                *(right, mistaken, np.column_stack(secrets).astype(np.float32)),
+                np.column_stack(secrets).astype(np.float32),
             )
         )
         return choice

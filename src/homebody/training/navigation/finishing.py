@@ -17,7 +17,7 @@ from homebody.training.navigation.school import Pupil, RouteRecipe, School
 from homebody.training.navigation.settings import NavigatorSettings, WarmUpSettings
 from homebody.training.settings import LoopSettings
 
-NAVIGATOR_SHARE = 0.02
+NAVIGATOR_SHARE = 0.015
 """Of the learning rate. The navigator has learned most of what it will, and the rest begin from nothing."""
 PRACTICE_WEIGHT = 0.5
 
@@ -48,7 +48,7 @@ class Finishing(RouteRecipe):
     def practise(self, count: int, rng: np.random.Generator) -> torch.Tensor:
         model, course, half = self.model, self.school.train, -(-count // 2)
         taught = imitation_loss(
-            model, course.atlas, *self.school.exercise(course.lessons, half, rng), self.explores
+            model, course.atlas, *self.school.exercise(course.lessons, half, rng), updates=False
         )
         errands, answers = self.school.exercise(course.lessons, half, rng)
         nodes = answers.way.shape[1] + SPARE_MOVES

@@ -46,14 +46,34 @@ def imitation_loss(model: Model, atlas: Atlas, errands: Errands, answers: Answer
         history.append(beliefs.leaf_scores())
     steps = beliefs.tensor(np.column_stack(taught)).long()
     teacher = (beliefs.policies.flatten(1).gather(1, steps.clamp(min=0)) * (steps >= 0)).sum(1)
+    return _belief_loss(beliefs, answers, history[1:]) - teacher.mean()
+
+
+def search_loss(model: Model, atlas: Atlas, errands: Errands, answers: Answers) -> Tensor:
+    """The belief in right leaves, in a tree that the student grows alone.
+
+    Beside the teacher's rollout, a path is likelier to be right merely for having been explored. The updates
+    unlearn that here.
+    """
+    steps, nobody = answers.way.shape[1], np.zeros(len(answers.way), np.int32)
+    beliefs = Beliefs(model.navigator, model.lexicon, atlas, errands, 1 + 2 * steps, updates=True)
+    history = [beliefs.leaf_scores()]
+    for _ in range(steps):
+        first = _rivals(history[-1], nobody)
+        beliefs.grow(np.column_stack([first, _rivals(history[-1], first)]).astype(np.int32))
+        history.append(beliefs.leaf_scores())
+    return _belief_loss(beliefs, answers, history[1:])
+
+
+def _belief_loss(beliefs: Beliefs, answers: Answers, history: list[Tensor]) -> Tensor:
     merit = beliefs.tensor(merits(beliefs, answers)).flatten(1)
-    belief = [(scores.log_softmax(1) + merit[:, : scores.shape[1]]).logsumexp(1) for scores in history[1:]]
-    return -teacher.mean() - BELIEF_WEIGHT * torch.stack(belief).mean()
+    right = [(scores.log_softmax(1) + merit[:, : scores.shape[1]]).logsumexp(1) for scores in history]
+    return -BELIEF_WEIGHT * torch.stack(right).mean()
 
 
-def _rivals(scores: Tensor, teachers: Ints) -> Ints:
-    """A move other than the teacher's, drawn by belief; or -1. Outside training, the likeliest."""
+def _rivals(scores: Tensor, taken: Ints) -> Ints:
+    """A move other than the one taken, drawn by belief; or -1. Outside training, the likeliest."""
     noise = torch.rand_like(scores).log().neg().log() if scores.requires_grad else 0
     drawn = (scores.detach() - noise).cpu().numpy()
-    drawn[:, STOP::SLOTS] = drawn[np.arange(len(drawn)), np.maximum(teachers, 0)] = NEVER
+    drawn[:, STOP::SLOTS] = drawn[np.arange(len(drawn)), np.maximum(taken, 0)] = NEVER
     return np.where(drawn.max(1) > NEVER / 2, drawn.argmax(1), -1)

@@ -18,8 +18,6 @@ from homebody.training.loop import Batch, Indices, Recipe
 from homebody.training.navigation.lessons import Answers, Course, Lesson, drawn
 from homebody.viewpoints.routes import RouteSet
 
-HIDDEN_WORDS = 0.05
-
 
 class Benchmark(NamedTuple):
     train: str
@@ -53,11 +51,11 @@ class School(NamedTuple):
         return cls(*(Course(each, model.lexicon, model.new_atlas()) for each in (routes, held_out)))
 
     def exercise(
-        self, lessons: list[Lesson], count: int, rng: np.random.Generator
+        self, lessons: list[Lesson], count: int, rng: np.random.Generator, hidden: float = 0.05
     ) -> tuple[Errands, Answers]:
-        """Half of them in a mirror, and with a few words hidden."""
+        """Half of them in a mirror, and with this share of the words hidden."""
         errands, answers = self.train.batch(drawn(lessons, count, rng), rng.random(count) < 0.5)
-        errands.words[(rng.random(errands.words.shape) < HIDDEN_WORDS) & (errands.words != PADDING)] = UNKNOWN
+        errands.words[(rng.random(errands.words.shape) < hidden) & (errands.words != PADDING)] = UNKNOWN
         return errands, answers
 
     def trial(self, model: Model, config: Config) -> dict[str, float]:

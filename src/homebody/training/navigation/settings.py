@@ -28,9 +28,9 @@ class WarmUpSettings(LoopSettings, frozen=True, kw_only=True):
 
 class NavigatorSettings(LoopSettings, frozen=True, kw_only=True):
     model = "navigator"
-    epochs: Epochs = 4
+    epochs: Epochs = 3
     batch_size: BatchSize = 96
-    learning_rate: LearningRate = 4e-3
+    learning_rate: LearningRate = 6e-3
     start: Annotated[
         str, Meta(description="The weights of `homebody train route-warm-up`, or its folder.")
     ] = "runs/route-warm-up"
