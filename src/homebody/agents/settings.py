@@ -31,5 +31,7 @@ def _allowed(annotation: object) -> str:
         case msgspec.inspect.FloatType(ge=low, le=high):
             return f"a number from {low} to {high}"
         case msgspec.inspect.IntType(ge=low, le=high):
-            return f"a whole number, {low} or more" if high is None else f"a whole number from {low} to {high}"
+            return (
+                f"a whole number, {low} or more" if high is None else f"a whole number from {low} to {high}"
+            )
     return "true or false"
