@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 import homebody
+from homebody.agents.navigation.lexicon import tokens_of
 from homebody.core.errors import HomebodyError
 from homebody.house.homes import generate_home
 from homebody.house.homes.home import Kind, turn_between
@@ -44,6 +45,7 @@ def start_of(sentence, seed=None):
         ("LEAVE THE BED ROOM & stop by the couch!!", Kind.BEDROOM),
         ("Walk out of the kitchn, then find a toilet.", Kind.KITCHEN),
         ("go to the kitchen from the loo", Kind.BATHROOM),
+        ("stop by the fridge after leaving the bedroom", Kind.BEDROOM),
         ("You\u2019re in the lounge. Walk down the hall to the bathtub", Kind.LIVING_ROOM),
     ],
 )
@@ -96,6 +98,17 @@ def test_the_agent_gets_mended_words_and_the_person_is_told():
     assert agent.instruction == "go to the comfy grey armchair"
     assert 'Read "armchiar" as "armchair".' in text
     assert "not taught these words: comfy." in text
+
+
+@pytest.mark.parametrize("room", ["kitchen", "kitchn"])
+@pytest.mark.parametrize("stop", [". ", "!\n", "\n"])
+def test_the_agent_reads_the_same_sentences_with_or_without_a_typo(room, stop):
+    typed = read(f"Leave the {room}{stop}Turn left, and stop by the sofa").text
+    assert tokens_of(typed) == tokens_of("Leave the kitchen. Turn left, and stop by the sofa.")
+
+
+def test_a_generated_instruction_is_read_without_a_note(routes):
+    assert not {note for _, route in routes for note in read(route.instruction).notes}
 
 
 def test_suggestions_are_commands_that_start_where_they_were_written_for(command, monkeypatch):

@@ -53,7 +53,7 @@ _PLAIN = """
     corner back wall walls floor exit area place spot step steps house start starting begin beginning from off
     towards toward behind between before when once again also but or if so will should thanks thank
     come run proceed return enters entering leaving exiting passing going walking turning
-    direction archway arch closed open nearest closest same slightly room end of small
+    direction archway arch closed open nearest closest same slightly room rooms end of small
 """
 _WAYS = frozenset(
     {"left", "right", "straight", "forward", "ahead", "around", "round", "door", "doorway", "room"}
@@ -61,6 +61,7 @@ _WAYS = frozenset(
 _LEAVING = re.compile(
     r"\b(leav(e|ing)|exit(ing)?|out of|from|(start|begin|you are|youre|standing)\w*( \w+)?) the$"
 )
+_SET_OFF = re.compile(r"\b(from|after \w+) the$")
 _PASSING = re.compile(r"\b(past|pass(ing)?( by)?|through|across|cross|along|down|follow) the$")
 _HOLDING = re.compile(
     r"^(with|containing|(that|which) (has|contains)|where (you can see|there is))( the| an?)?$"
@@ -112,13 +113,14 @@ def read(sentence: str) -> Reading:
     if len(sentence) > MAX_CHARACTERS:
         raise HomebodyError(f"An instruction has at most {MAX_CHARACTERS} characters: shorten it.")
     sentence = _SPLIT.sub(r"\1\2", sentence)
-    typed = words_of(re.sub(r"[.;!?\n]", ",", sentence))
-    mends = {word: mended for word in typed if (mended := _mended(word)) != word}
-    words = " ".join(mends.get(word, word) for word in typed).split()
+    typed = [words for part in re.split(r"[.;!?\n]", sentence) if (words := words_of(part))]
+    mends = {word: mended for part in typed for word in part if (mended := _mended(word)) != word}
+    parts = [" ".join(mends.get(word, word) for word in part) for part in typed]
+    words = " , ".join(parts).split()
     pieces = list(phrases(words, _lexicon()))
     mentions = tuple(_mentions(pieces))
     left = [each for each in mentions if _LEAVING.search(each.before)]
-    start = next((each for each in left if each is mentions[0] or each.before.endswith("from the")), None)
+    start = next((each for each in left if each is mentions[0] or _SET_OFF.search(each.before)), None)
     ends = [each for each in mentions if each not in left and each.before != "and the"]
     goal = ends[-1] if ends and not _PASSING.search(ends[-1].before) else None
     strangers = tuple(dict.fromkeys(_strangers(pieces)))
@@ -139,7 +141,7 @@ def read(sentence: str) -> Reading:
     ]
     if unknown := [word for word in unknown if not any(word in each.split() for each in strangers)]:
         notes.append(f"The agent was not taught these words: {', '.join(unknown)}.")
-    text = " ".join(words).replace(" ,", ",").strip(", ") if mends else " ".join(sentence.split())
+    text = ". ".join(parts).replace(" ,", ",") if mends else sentence.strip()
     return Reading(text, mentions, start, goal, tuple(notes))
 
 
