@@ -135,7 +135,8 @@ def test_upstream_names_are_found_in_folders_and_archives(release, command):
     assert "features:ResNet-152-imagenet has 13 viewpoints, 5 wide" in added.out
     for name in ("ResNet-152-imagenet", "clip_vit-b16_mp3d_original"):
         assert np.array_equal(seen(f"features:{name}").features, VECTORS["v3"])
-    assert np.array_equal(seen("features:pth_vit_base_patch16_224_imagenet:3").features, VECTORS["v3"][:, :3])
+    narrowed = open_routes("r2r", "train", "features:pth_vit_base_patch16_224_imagenet:3").views
+    assert np.array_equal(seen(narrowed.name).features, VECTORS["v3"][:, :3])
     for views, message in [("features", "features:ResNet"), ("features:ResNet-152-imagenet:6", "1 to 5")]:
         with pytest.raises(HomebodyError, match=message):
             seen(views)

@@ -59,7 +59,8 @@ def imported_features() -> dict[str, Path]:
 class Features:
     def __init__(self, path: Path, columns: int | None = None) -> None:
         """`columns` keeps the first so many, which drops the class scores that some files append."""
-        self.name = path.stem
+        self.name = path.stem if columns is None else f"{path.stem}:{columns}"
+        """As `open` takes it."""
         remedy = "import its source again with `homebody data add r2r --from`"
         try:
             with path.open("rb") as file:
@@ -76,7 +77,7 @@ class Features:
         except (OSError, ValueError, OverflowError) as error:
             raise HomebodyError(f"Cannot read {path} ({error}): {remedy}.") from error
         if columns is not None and not 1 <= columns <= index.width:
-            raise HomebodyError(f"Cannot keep {columns} columns of {self.name}: give 1 to {index.width}.")
+            raise HomebodyError(f"Cannot keep {columns} columns of {path.stem}: give 1 to {index.width}.")
         self.width, self.checksum = columns or index.width, index.checksum
         self._rows = {key: row for row, key in enumerate(index.keys)}
 
