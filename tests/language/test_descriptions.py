@@ -73,6 +73,7 @@ def test_words_about_the_place_do_not_describe_the_thing(sentence):
     [
         ("put the red mug and the blue mug on the table", (RED, BLUE), True),
         ("put the red mug in the sink and the blue one on the table", (RED, BLUE), True),
+        ("put the red mug in the sink and the big blue mug on the table", (RED, BLUE), True),
         ("put the red mug on the table, then put it in the sink", (RED, ANY), False),
         ("put the red mug on the table, then put the other mug in the sink", (RED, ANY), True),
     ],
@@ -92,6 +93,8 @@ def test_things_that_are_described_differently_are_different_things(sentence, de
         ("put the red bowl with a spoon in it on the table", "red", "not the vessels"),
         ("put a small slice of apple on the table", "small", "only by colour"),
         ("put the red mug in the sink and the big mug on the table", "big", ""),
+        ("bring the second mug from the left to the table", "from the left", "does not count"),
+        ("bring the second largest mug to the table", "largest", "does not count"),
     ],
 )
 def test_what_cannot_be_heeded_is_named_with_the_reason(sentence, ignored, why):

@@ -81,8 +81,12 @@ def _usable(chore: Chore, earlier: Sequence[Chore], clues: list[_Clue]) -> tuple
         return [], f"An earlier chore may take any of the {plural}: describe that one too."
     if Part.SLICE in chore.mention.states and any(clue.cue is not Cue.COLOUR for clue in clues):
         return [clue for clue in clues if clue.cue is Cue.COLOUR][:1], "Slices are told apart only by colour."
-    if before and any(clue.cue in COMPARING for clue in clues):
-        return [], f"Sizes and sides change as {plural} are moved, so they count only for the first."
+    plain = [clue for clue in clues if clue.cue not in COMPARING]
+    if plain != clues and before:
+        kept, _ = _usable(chore, earlier, plain)
+        return kept, f"Sizes and sides change as {plural} are moved, so they count only for the first."
+    if plain != clues and "second" in chore.mention.text.split():
+        return [], f"Homebody does not count along a row or by size, so any {chore.name} will do."
     for clue in clues:
         if other := next((each for each in clues if each.cue is clue.cue and each.value != clue.value), None):
             kept = [each for each in clues if sum(rest.cue is each.cue for rest in clues) == 1]
