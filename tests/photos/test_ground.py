@@ -6,9 +6,10 @@ import huggingface_hub
 import numpy as np
 import pytest
 from PIL import Image, ImageColor
+from safetensors.numpy import save_file
 
 import homebody
-from homebody.grounding.photos import grounder
+from homebody.grounding.photos import grounder, siglip
 from homebody.grounding.photos.owl import Detections
 from homebody.viewer import photos
 
@@ -178,3 +179,13 @@ def test_a_missing_or_damaged_backbone_gets_one_line(shelf, command, monkeypatch
     assert "has no model.safetensors" in command("ground", shelf, "mug", f"--siglip={tmp_path}").err
     (tmp_path / "model.safetensors").write_bytes(b"not a model")
     assert "is damaged" in command("ground", shelf, "mug", f"--siglip={tmp_path}").err
+
+
+def test_a_wrong_folder_or_another_size_of_backbone_gets_one_line(shelf, command, monkeypatch, tmp_path):
+    assert "is no folder" in command("ground", shelf, "mug", f"--siglip={tmp_path / 'absent'}").err
+    tensors = {name: np.zeros((2, 2), np.float32) for name in siglip._SHAPES}
+    save_file(tensors, tmp_path / "model.safetensors")
+    assert "has other sizes than" in command("ground", shelf, "mug", f"--siglip={tmp_path}").err
+    monkeypatch.setattr(siglip, "_SHAPES", {})
+    (tmp_path / "tokenizer.json").write_text("{")
+    assert "tokenizer of" in command("ground", shelf, "rare word", f"--siglip={tmp_path}").err

@@ -10,12 +10,13 @@ from PIL import Image
 from homebody.core.arrays import Floats
 from homebody.core.extras import needing_learn
 from homebody.grounding.photos import towers
-from homebody.grounding.photos.pretrained import Weights, model_file
+from homebody.grounding.photos.pretrained import Weights, model_file, reading_tokenizer
 
 OWL = "google/owlvit-base-patch32"
 SIDE, PATCH, TEXT_LENGTH = 768, 32, 16
 MEAN, DEVIATION = (0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)
 START, END = 49406, 49407
+_SHAPES = {"owlvit.vision_model.embeddings.position_embedding.weight": ((SIDE // PATCH) ** 2 + 1, 768)}
 
 
 class Detections(NamedTuple):
@@ -32,7 +33,7 @@ class Detections(NamedTuple):
 class Owl:
     def __init__(self, model: str = OWL) -> None:
         self.model = model
-        self._weights = Weights(model)
+        self._weights = Weights(model, OWL, _SHAPES)
         self.identity = self._weights.identity
         self._layers = towers.Layers(self._weights, 1e-5, towers.quick_gelu)
 
@@ -73,7 +74,8 @@ class Owl:
             from tokenizers import Tokenizer, models, pre_tokenizers
 
         vocabulary, merges = (str(model_file(self.model, name)) for name in ("vocab.json", "merges.txt"))
-        tokenizer = Tokenizer(models.BPE.from_file(vocabulary, merges, end_of_word_suffix="</w>"))
+        with reading_tokenizer(self.model):
+            tokenizer = Tokenizer(models.BPE.from_file(vocabulary, merges, end_of_word_suffix="</w>"))
         tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
             [
                 pre_tokenizers.Whitespace(),

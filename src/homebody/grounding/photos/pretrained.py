@@ -2,6 +2,8 @@
 
 import json
 import mmap
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -26,11 +28,21 @@ def model_file(model: str, name: str) -> Path:
         # This fails at once without a connection, where a download would retry aloud for half a minute.
         hub.get_hf_file_metadata(hub.hf_hub_url(model, name))
         return Path(hub.hf_hub_download(model, name))
+    except hub.errors.HFValidationError:
+        raise HomebodyError(f"{model} is no folder and no name on Hugging Face: check the path.") from None
     except Exception as error:  # The hub and its HTTP client share no narrower class.
         raise HomebodyError(
             f"Cannot download {name} of {model} ({type(error).__name__}): check the connection to "
-            "Hugging Face, or give --siglip and --owl folders that hold the models."
+            "Hugging Face and the name, or give a folder that holds the model."
         ) from None
+
+
+@contextmanager
+def reading_tokenizer(model: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # The tokenizers package raises no narrower class.
+        raise HomebodyError(f"The tokenizer of {model} is damaged ({error}): download it again.") from None
 
 
 class Weights:
@@ -39,7 +51,8 @@ class Weights:
     The safetensors package would copy them, which takes longer than a sentence does.
     """
 
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, original: str, shapes: Mapping[str, tuple[int, ...]]) -> None:
+        """`shapes` are those of the tensors that tell `original` from its relatives of other sizes."""
         self.path = model_file(model, "model.safetensors")
         status = self.path.stat()
         self.identity = f"{self.path.resolve()} {status.st_size} {status.st_mtime_ns}"
@@ -55,6 +68,8 @@ class Weights:
             }
         except (ValueError, TypeError, KeyError, AttributeError):
             raise HomebodyError(f"{self.path} is damaged: delete it and download it again.") from None
+        if any(self[name].shape != shape for name, shape in shapes.items()):
+            raise HomebodyError(f"{model} has other sizes than {original}: give that model, or a copy of it.")
 
     def __getitem__(self, name: str) -> Floats:
         if name not in self._tensors:

@@ -29,7 +29,7 @@ _SIDEWAYS = (5, 6, 7, 8)
 
 
 class Photo:
-    """A file, a Pillow image or an array of bytes. It is decoded no sooner and no finer than is asked."""
+    """A file, a Pillow image or a uint8 array. It is decoded no sooner and no finer than is asked."""
 
     def __init__(self, source: Source) -> None:
         self._content: bytes | Image.Image

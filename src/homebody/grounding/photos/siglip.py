@@ -11,7 +11,7 @@ from homebody.core.arrays import Floats
 from homebody.core.extras import needing_learn
 from homebody.grounding.photos import towers
 from homebody.grounding.photos.boxes import centres, shared_areas
-from homebody.grounding.photos.pretrained import Weights, model_file
+from homebody.grounding.photos.pretrained import Weights, model_file, reading_tokenizer
 
 SIGLIP = "google/siglip-base-patch16-224"
 SIDE, PATCH, TEXT_LENGTH = 224, 16, 64
@@ -19,6 +19,10 @@ GRID = SIDE // PATCH
 CORE = 0.8
 END = 1
 """The token that ends a text, and also pads it."""
+_SHAPES = {
+    "vision_model.embeddings.position_embedding.weight": (GRID * GRID, 768),
+    "text_model.embeddings.token_embedding.weight": (32000, 768),
+}
 
 
 class Siglip:
@@ -26,7 +30,7 @@ class Siglip:
 
     def __init__(self, model: str = SIGLIP) -> None:
         self.model = model
-        self._weights = Weights(model)
+        self._weights = Weights(model, SIGLIP, _SHAPES)
         self.identity = self._weights.identity
         self._layers = towers.Layers(self._weights, 1e-6, towers.tanh_gelu)
 
@@ -96,7 +100,9 @@ class Siglip:
         with needing_learn("Grounding in photos"):
             from tokenizers import Tokenizer
 
-        return Tokenizer.from_file(str(model_file(self.model, "tokenizer.json")))
+        path = model_file(self.model, "tokenizer.json")
+        with reading_tokenizer(self.model):
+            return Tokenizer.from_file(str(path))
 
     def _pool(self, seen: Floats, bias: Floats) -> Floats:
         layers, name = self._layers, "vision_model.head"
