@@ -12,6 +12,7 @@ from homebody.core.errors import HomebodyError
 from homebody.core.panoramas import SUCCESS_METRES, VIEWS
 from homebody.envs.routes import open_routes
 from homebody.viewpoints.building import Indices
+from homebody.viewpoints.routes import is_secret
 from homebody.viewpoints.simulator import Simulator
 
 Fields: TypeAlias = dict[str, Any]
@@ -48,7 +49,7 @@ class Course:
         self.split, self.dense, self.max_moves = split, reward == "dense", max_moves
         self.routes, self.views = list(route_set.routes), route_set.views
         self.numbers = {route.id: number for number, route in enumerate(self.routes)}
-        self.secret = any(len(route.path) == 1 for route in self.routes)
+        self.secret = any(map(is_secret, self.routes))
         self.simulator = Simulator(map(route_set.building, dict.fromkeys(r.building for r in self.routes)))
         self.goals = self.simulator.reset(self.routes)
         self.starts, self.start_views = self.simulator.places, self.simulator.views

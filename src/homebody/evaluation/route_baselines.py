@@ -5,6 +5,7 @@ import random
 from homebody.core.errors import HomebodyError
 from homebody.core.panoramas import Panorama, Route
 from homebody.viewpoints.building import NOWHERE, Building
+from homebody.viewpoints.routes import is_secret
 
 RANDOM_MOVES = 5
 
@@ -36,7 +37,7 @@ class ShortestPath:
     """It is told the goal and the graph, so it sees everything."""
 
     def __init__(self, building: Building, route: Route) -> None:
-        if len(route.path) == 1:
+        if is_secret(route):
             raise HomebodyError("shortest-path needs the goal, which this split keeps secret: use another.")
         self._building, self._goal = building, building.number(route.path[-1])
 

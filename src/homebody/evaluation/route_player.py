@@ -15,7 +15,7 @@ from homebody.evaluation.navigation import SHORTEST_PATH, RouteRecord, RouteSett
 from homebody.evaluation.player import AgentError, AgentFactory, Player, agent_errors, chosen
 from homebody.evaluation.records import Ending
 from homebody.evaluation.route_baselines import BASELINES, ShortestPath
-from homebody.viewpoints.routes import MAX_MOVES, is_scored
+from homebody.viewpoints.routes import MAX_MOVES, is_scored, is_secret
 from homebody.viewpoints.scoring import measure
 from homebody.viewpoints.views import follow, neighbour_named, panorama
 
@@ -66,7 +66,7 @@ class RoutePlayer(Player[RouteSettings]):
         seconds = time.process_time() - began
         measured = measure(self._set.building, [route], [[viewpoint for viewpoint, _, _ in walk]])
         measures = {name: float(values[0]) for name, values in measured._asdict().items()}
-        if len(route.path) == 1:
+        if is_secret(route):
             measures = {"tl": measures["tl"]}
         elif error:
             measures |= {"sr": 0.0, "spl": 0.0, "sdtw": 0.0}

@@ -11,7 +11,7 @@ from msgspec import Struct
 from homebody.core.errors import HomebodyError
 from homebody.envs.routes import open_routes
 from homebody.evaluation.navigation import SUBMISSION
-from homebody.viewpoints.routes import is_scored
+from homebody.viewpoints.routes import is_scored, is_secret
 from homebody.viewpoints.scoring import Measures, measure
 from homebody.viewpoints.views import NoViews
 
@@ -57,7 +57,7 @@ def score_submission(
             f"{path} lacks {len(wanted) - len(walks):,} of the {len(wanted):,} episodes of {split}, such as "
             f"{first}: add them, or score the rest with --partial."
         )
-    secret = any(len(route.path) == 1 for route in routes)
+    secret = any(map(is_secret, routes))
     return {
         "benchmark": benchmark,
         "split": split,

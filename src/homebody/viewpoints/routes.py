@@ -31,6 +31,11 @@ def path_of(route_id: str) -> str:
     return route_id.rpartition("_")[0] or route_id
 
 
+def is_secret(route: Route) -> bool:
+    """Whether its goal is withheld, as in R2R's test split."""
+    return len(route.path) == 1
+
+
 def is_scored(route_id: str) -> bool:
     """A few of R2R's paths have a fourth wording, which its evaluator leaves out."""
     index = route_id.rpartition("_")[2]
