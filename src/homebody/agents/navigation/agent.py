@@ -10,6 +10,7 @@ from homebody.agents.navigation.config import Config
 from homebody.agents.navigation.deliberation import Deliberation
 from homebody.agents.navigation.lexicon import padded
 from homebody.agents.navigation.model import Model
+from homebody.agents.navigation.paths import SLOTS, STOP
 from homebody.core.arrays import Ints
 from homebody.core.panoramas import Account, Panorama
 
@@ -24,6 +25,8 @@ class Wayfinder:
         self._atlas = self._model.new_atlas()
         self._deliberation: Deliberation | None = None
         self._steps: Iterator[Ints] = iter(())
+        self._walked: list[int] = []
+        self._stopped = False
 
     @torch.inference_mode()
     def act(self, panorama: Panorama) -> str | None:
@@ -33,12 +36,25 @@ class Wayfinder:
             errands = Errands(self._words, np.array([here], np.int32), heading, unmirrored)
             self._deliberation, choose = self._model.deliberation(self._atlas, errands, self._config)
             self._steps = self._deliberation.walk(choose)
+        self._walked.append(here)
         whereabouts = next(self._steps, None)
+        self._stopped = whereabouts is None
         return None if whereabouts is None else self._atlas.names[whereabouts[0]]
 
     def account(self) -> Account:
         if (found := self._deliberation) is None:
             return Account((), 0, 0)
-        way = found.beliefs.paths.way(0, min(found.heads[0], found.beliefs.nodes - 1))
-        names = tuple(self._atlas.names[row] for row in way)
+        paths, (node, slot) = found.beliefs.paths, divmod(int(found.actions[0]), SLOTS)
+        way = paths.way(0, node) + [int(paths.target[0, node, slot])] * (slot != STOP)
+        rows = _to_the_end(way, self._walked) if self._stopped else way
+        names = tuple(self._atlas.names[row] for row in rows)
         return Account(names, int(found.decisions[0]), int(found.explored[0]))
+
+
+def _to_the_end(way: list[int], walked: list[int]) -> list[int]:
+    """The way as far as the walk last met it, then the walk without its loops: it may end beside the way."""
+    kept: list[int] = []
+    for row in walked:
+        known = way if row in way else kept
+        kept = known[: known.index(row) + 1] if row in known else [*kept, row]
+    return kept

@@ -30,6 +30,8 @@ class Deliberation:
         self.beliefs, self._habits, self._speaker = beliefs, habits, speaker
         self.memory = Memory(beliefs.atlas, beliefs.paths.viewpoint[:, 0])
         self.heads, self.decisions, self.explored, self._rounds = np.zeros((4, len(habits.depth)), np.int32)
+        self.actions = np.zeros_like(self.heads)
+        """The latest that were committed, as `SLOTS * node + slot`."""
         self._live = np.ones(len(self.heads), np.bool_)
 
     def walk(self, choose: Choose) -> Iterator[Ints]:
@@ -79,6 +81,7 @@ class Deliberation:
 
     def _commit(self, episodes: Ints, actions: Ints, destinations: Ints, leaves: Ints, goals: Ints) -> Ints:
         """Fill in `leaves` and `goals`. Gives the episodes that moved in memory, and can decide again."""
+        self.actions[episodes] = actions
         self.decisions[episodes] += 1
         self.explored[episodes] += self._rounds[episodes] > 0
         self._rounds[episodes] = 0

@@ -11,6 +11,7 @@ from homebody.agents.navigation.beliefs import Errands
 from homebody.agents.navigation.config import Config
 from homebody.agents.navigation.lexicon import PADDING, UNKNOWN
 from homebody.agents.navigation.model import Model
+from homebody.core.errors import HomebodyError
 from homebody.core.panoramas import SUCCESS_METRES
 from homebody.envs.routes import open_routes
 from homebody.training.cards import Card
@@ -48,6 +49,12 @@ class School(NamedTuple):
         design = model.design
         routes = routes or open_routes(design.benchmark, design.split, design.views)
         held_out = open_routes(design.benchmark, BENCHMARKS[design.benchmark].held_out, design.views)
+        shared = {each.building for each in routes.routes} & {each.building for each in held_out.routes}
+        if shared or design.split.startswith(("val", "test")):
+            usual = BENCHMARKS[design.benchmark].train
+            raise HomebodyError(
+                f"{design.split} has buildings for choosing or reporting: use --split {usual}."
+            )
         return cls(*(Course(each, model.lexicon, model.new_atlas()) for each in (routes, held_out)))
 
     def exercise(
