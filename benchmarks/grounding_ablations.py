@@ -25,7 +25,7 @@ from homebody.training.grounding.settings import TduSettings
 from homebody.training.lookalikes import FIRST_SEEDS
 from homebody.training.loop import fit
 
-SHORT = {"epochs": 1, "alfred_passes": 1, "generated_frames": 1500, "width": 64, "batch_size": 64}
+SHORT = {"epochs": 1, "alfred_passes": 1, "generated_frames": 900, "width": 64, "batch_size": 32}
 VARIANTS = {
     "All regions": {},
     "Proximal regions": {"context": "proximal"},
@@ -41,7 +41,7 @@ COLUMNS = {
     "Look-alikes binary": ("lookalikes", "binary_accuracy"),
     "top-1 among alike ": ("lookalikes", "top1_among_alike"),
 }
-TEST_FRAMES = 400
+TEST_FRAMES = 300
 
 
 def trained(settings: TduSettings, examples: list, held_out: list, tests: dict[str, list[Example]]) -> dict:
@@ -70,9 +70,9 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path("runs/tdu-ablations"))
     options = parser.parse_args()
     encoding = Encoding(Network(options.regions / ENCODER, METADATA, "tdu-regions"), keep_sights=True)
-    examples = alfred_examples("train", encoding)
+    examples = alfred_examples("train", encoding)[::3]
     examples += generated_examples(FIRST_SEEDS["train"], SHORT["generated_frames"], encoding, weighted=True)
-    held_out = alfred_examples(HELD_OUT, encoding)[::5]
+    held_out = alfred_examples(HELD_OUT, encoding)[::8]
     lookalikes = generated_examples(FIRST_SEEDS["held_out"], TEST_FRAMES, encoding, weighted=False)
     tests = {
         "valid_unseen": alfred_examples("valid_unseen", encoding),

@@ -68,7 +68,7 @@ class Grounder:
                 f"{path} was not trained on the features of {encoder}: run `homebody train tdu`."
             )
         self.threshold = self._scorer.threshold
-        """The probability from which yes and no were equally often right, on held-out rooms."""
+        """Accepting from this probability gave the best balanced accuracy on held-out rooms."""
         self._frames: dict[tuple[object, ...], tuple[Floats, Floats]] = {}
 
     def probabilities(

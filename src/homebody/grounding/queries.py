@@ -44,7 +44,7 @@ def context_of(locations: Floats, candidates: Ints, context: Context) -> Ints:
     centres = locations[:, :2] + locations[:, 2:4]
     offsets = centres[candidates, None] - centres
     count = min(-(-len(locations) // _SHARES[context]), MAX_CONTEXT)
-    return (offsets * offsets).sum(axis=2).argsort(axis=1, kind="stable")[:, :count].astype(np.int32)
+    return np.argsort((offsets * offsets).sum(axis=2), axis=1, kind="stable")[:, :count].astype(np.int32)
 
 
 def packed(queries: Sequence[Query], context: Context) -> dict[str, NDArray[Any]]:

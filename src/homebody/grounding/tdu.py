@@ -62,7 +62,7 @@ class Block(nn.Module):
         return state + self.narrow(self.widen(self.before_mixing(state)).relu()), weights[:, :, 0]
 
     def _by_head(self, state: Tensor) -> Tensor:
-        return state.unflatten(2, (self.heads, -1)).transpose(1, 2)
+        return torch.unflatten(state, 2, (self.heads, -1)).transpose(1, 2)
 
 
 class TextEmbedder(nn.Module):
@@ -81,9 +81,9 @@ class TextEmbedder(nn.Module):
 
     def forward(self, tokens: Tensor, padding: Tensor) -> Tensor:
         positions = self.positions.view(MAX_TOKENS, -1)[torch.arange(tokens.shape[1], device=tokens.device)]
-        state: Tensor = self.norm(self.projection(self.vectors[tokens].float()) + positions)
-        around = functional.pad(state * (tokens > 0)[..., None], (0, 0, 1, 1))
-        state = state + self.neighbours(torch.cat([around[:, :-2], around[:, 2:]], dim=2))
+        words = self.norm(self.projection(self.vectors[tokens].float()) + positions)
+        around = functional.pad(words * (tokens > 0)[..., None], (0, 0, 1, 1))
+        state: Tensor = words + self.neighbours(torch.cat([around[:, :-2], around[:, 2:]], dim=2))
         for block in self.blocks:
             state = block(state, padding)[0]
         return state

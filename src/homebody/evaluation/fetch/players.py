@@ -75,7 +75,7 @@ class PickupPlayer(AskingPlayer):
         self._digest = 0
 
     def places(self) -> dict[str, str]:
-        places = {}
+        places: dict[str, str] = {}
         for trajectory, episodes in self._trajectories.items():
             for frame, requests in replayed(self._store, episodes, Counter()):
                 self._digest = zlib.crc32(

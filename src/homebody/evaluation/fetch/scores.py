@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
+from homebody.core.classes import WHOLE_OF
 from homebody.evaluation.benchmarks import Benchmark, Table
 from homebody.evaluation.outcomes import Outcome, Score, Terms
 from homebody.evaluation.runs import Run
@@ -39,6 +40,10 @@ class FetchRecord(Outcome, frozen=True, kw_only=True):
         "top1_alone": Score("Alone of its class: top-1"),
         "binary_accuracy_among_alike": Score("Two or more of its class: binary accuracy"),
         "top1_among_alike": Score("Two or more of its class: top-1"),
+        "binary_accuracy_whole": Score("Not a slice: binary accuracy"),
+        "top1_whole": Score("Not a slice: top-1"),
+        "binary_accuracy_slices": Score("A slice: binary accuracy"),
+        "top1_slices": Score("A slice: top-1"),
     }
 
     sentence: str
@@ -67,8 +72,10 @@ class FetchRecord(Outcome, frozen=True, kw_only=True):
                 name: (0, whole) for name, (_, whole) in answer_terms([0] * self.candidates, 0, 0).items()
             }
         if self.classes:
-            ending = "_among_alike" if self.alike > 1 else "_alone"
-            terms |= {name + ending: terms[name] for name in ("top1", "binary_accuracy") if name in terms}
+            crowd = "among_alike" if self.alike > 1 else "alone"
+            kind = "slices" if self.classes[self.target] in WHOLE_OF else "whole"
+            for name in terms.keys() & {"top1", "binary_accuracy"}:
+                terms[f"{name}_{crowd}"] = terms[f"{name}_{kind}"] = terms[name]
             terms["top1_class"] = self._chosen() == self.classes[self.target], 1
         return terms
 

@@ -37,7 +37,7 @@ def tdu_loss(model: torch.nn.Module, batch: Batch, bfloat16: bool = False) -> to
         logits = model(**inputs)
     belongs = sentences == torch.arange(len(batch["tokens"]), device=labels.device)[:, None]
     totals = logits.masked_fill(~belongs, -torch.inf).logsumexp(dim=1)
-    among = ((totals[sentences] - logits) * labels).sum() / len(belongs)
+    among: torch.Tensor = ((totals[sentences] - logits) * labels).sum() / len(belongs)
     return functional.binary_cross_entropy_with_logits(logits, labels) + among
 
 

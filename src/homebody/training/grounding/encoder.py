@@ -148,7 +148,7 @@ class RegionRecipe(Recipe):
 
     def evaluate(self, model: nn.Module, device: torch.device) -> dict[str, float]:
         crops, traits, classes = self.held_out.values()
-        pairs = zip(crops.split(512), traits.split(512), strict=True)
+        pairs = zip(torch.split(crops, 512), torch.split(traits, 512), strict=True)
         right = (
             torch.cat([model(a.to(device), b.to(device)).argmax(dim=1).cpu() for a, b in pairs]) == classes
         )

@@ -54,7 +54,7 @@ class Example(NamedTuple):
             target=int(numbers[self.target]) if self.target >= 0 else -1,
             alike=numbers[list(self.alike)].tolist(),
             needed=numbers[list(self.needed)].tolist(),
-            sight=self.sight and Sight(*(column[kept] for column in self.sight)),
+            sight=self.sight and Sight._make(column[kept] for column in self.sight),
         )
 
 

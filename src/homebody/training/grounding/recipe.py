@@ -66,9 +66,8 @@ class TduRecipe(ExampleRecipe):
         super().__init__(examples, held_out, digest_of(encoder_path(settings)), settings)
         self.own = settings
         self._mirrored = np.arange(len(self.pieces), dtype=np.int32)
-        sides = [self.pieces.index.get(word) for word in ("left", "right")]
-        if None not in sides:
-            self._mirrored[np.array(sides)] = sides[::-1]
+        sides = [self.pieces.index[word] for word in ("left", "right") if word in self.pieces.index]
+        self._mirrored[sides] = sides[::-1]
 
     def drawn(self, example: Example, rng: np.random.Generator) -> Query:
         """Half are seen in a mirror, with "left" and "right" exchanged."""
