@@ -54,6 +54,8 @@ def test_regions_left_out_are_as_if_unlabelled(frames):
     [
         (np.ones((8, 8), np.uint16), [1], "from 0 to 0"),
         (np.ones((8, 8), np.uint16), [0, 0], "each once"),
+        (np.ones((8, 8), np.uint16), [False], "number of each"),
+        (np.ones((8, 8, 1), np.uint16), [0], "height x width"),
         (np.full((8, 8), 2, np.uint16), [0], "No pixel has the label 1"),
         (np.zeros((8, 8), np.uint16), [0], "no region"),
         (np.ones((8, 9), np.uint16), [0], "height x width"),
@@ -63,6 +65,12 @@ def test_regions_left_out_are_as_if_unlabelled(frames):
 def test_a_bad_frame_is_refused(labels, candidates, cause):
     with pytest.raises(HomebodyError, match=cause):
         Grounder().probabilities(np.zeros((8, 8, 3), np.uint8), labels, "the mug", candidates)
+
+
+@pytest.mark.parametrize("sentence", ["", " ?!, ", "\u674e\u5b50"])
+def test_a_sentence_without_a_known_word_is_refused(sentence):
+    with pytest.raises(HomebodyError, match="no word"):
+        Grounder().probabilities(np.zeros((8, 8, 3), np.uint8), np.ones((8, 8), np.uint16), sentence, [0])
 
 
 def test_weights_of_two_runs_do_not_mix(tmp_path):

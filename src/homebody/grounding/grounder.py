@@ -12,7 +12,7 @@ from homebody.core.errors import HomebodyError
 from homebody.core.weights import WEIGHTS, Network
 from homebody.grounding.queries import CONTEXTS, Query, packed
 from homebody.grounding.sights import sight_of
-from homebody.grounding.wordpiece import WordPieces
+from homebody.grounding.wordpiece import SPECIALS, WordPieces
 
 METADATA = {"format": "tdu 1"}
 MODEL, ENCODER = "tdu.onnx", "tdu-regions.onnx"
@@ -28,6 +28,16 @@ def probabilities_of(logits: Floats) -> Floats:
 
 def digest_of(path: Path) -> str:
     return f"{zlib.crc32(path.read_bytes()):08x}"
+
+
+def _checked(regions: Sequence[int] | Ints, count: int) -> Ints:
+    numbers = np.array(list(regions))
+    whole = numbers.ndim == 1 and (numbers.dtype.kind in "iu" or not numbers.size)
+    if not whole or len(np.intersect1d(numbers, np.arange(count))) < len(numbers):
+        raise HomebodyError(
+            f"Bad candidates or regions: give the number of each once, from 0 to {count - 1}."
+        )
+    return numbers.astype(np.int32)
 
 
 class Scorer:
@@ -87,11 +97,11 @@ class Grounder:
         if not len(candidates):
             return np.zeros(0, np.float32)
         features, locations = self._regions(np.ascontiguousarray(rgb), np.ascontiguousarray(labels))
-        everything = np.arange(len(features))
-        chosen, shown = np.asarray(candidates), np.asarray(everything if regions is None else regions)
-        if len(np.intersect1d(chosen, everything)) < len(chosen) or not np.isin(shown, everything).all():
-            raise HomebodyError(f"Bad candidates or regions: give each once, from 0 to {len(features) - 1}.")
-        shown = np.union1d(shown, chosen).astype(np.intp)
+        if set(self._scorer.pieces.split(sentence)) <= {*SPECIALS, ","}:
+            raise HomebodyError(f"{sentence[:80]!r} has no word that tdu reads: name the thing in English.")
+        chosen = _checked(candidates, len(features))
+        shown = np.arange(len(features)) if regions is None else _checked(regions, len(features))
+        shown = np.union1d(shown, chosen)
         numbers = shown.searchsorted(chosen).astype(np.int32)
         return self._scorer.probabilities(features[shown], locations[shown], sentence, numbers)
 

@@ -26,7 +26,12 @@ class Sight(NamedTuple):
 
 def sight_of(rgb: Colour, labels: Labels) -> Sight:
     """Region k covers the pixels where `labels` is k + 1."""
-    if rgb.dtype != np.uint8 or labels.dtype != np.uint16 or rgb.shape != (*labels.shape[:2], 3):
+    if (
+        rgb.dtype != np.uint8
+        or labels.dtype != np.uint16
+        or rgb.shape != (*labels.shape, 3)
+        or labels.ndim != 2
+    ):
         raise HomebodyError(
             f"The frame is {rgb.dtype} {rgb.shape} and its labels {labels.dtype} {labels.shape}: "
             "pass uint8 of height x width x 3, and uint16 of height x width."

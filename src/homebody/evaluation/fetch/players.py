@@ -6,6 +6,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -93,6 +94,10 @@ class PickupPlayer(AskingPlayer):
 
     def check(self) -> None:
         self.check_methods(self._agent, "probabilities(rgb, labels, sentence, candidates)")
+        if not (isinstance(self._threshold, Real) and 0 <= float(self._threshold) <= 1):
+            raise HomebodyError(
+                f"The agent's threshold is {self._threshold!r}: make it a number from 0 to 1."
+            )
 
     def play(self, episode_id: str) -> FetchRecord:
         if episode_id not in self._latest:
@@ -105,10 +110,14 @@ class PickupPlayer(AskingPlayer):
             lambda: self._agent.probabilities(
                 frame.rgb.copy(), frame.labels.copy(), request.sentence, frame.candidates
             ),
-            float(getattr(self._agent, "threshold", 0.5)),
+            float(self._threshold),
             len(candidates),
             tuple([frame.things[region].cls for region in candidates]),
         )
+
+    @property
+    def _threshold(self) -> Any:
+        return getattr(self._agent, "threshold", 0.5)
 
     @cached_property
     def _agent(self) -> Any:

@@ -1,5 +1,6 @@
 """Training `tdu` on PFN-PIC's photos."""
 
+from pathlib import Path
 from typing import Annotated
 
 import numpy as np
@@ -28,7 +29,9 @@ class PfnPicSettings(ModelSettings, frozen=True, kw_only=True):
 def train(settings: PfnPicSettings) -> Trained:
     """Train tdu on PFN-PIC. The features of its boxes take hours the first time, and are kept."""
     store = PfnPicStore.open()
-    regions = PhotoRegions(store, settings.backbone)
+    folder = Path(settings.backbone).expanduser()
+    backbone = str(folder.resolve()) if folder.is_dir() else settings.backbone  # For use from any folder.
+    regions = PhotoRegions(store, backbone)
 
     def examples(split: str) -> list[Example]:
         found = []
@@ -42,7 +45,7 @@ def train(settings: PfnPicSettings) -> Trained:
         return found
 
     return fit(
-        PfnPicRecipe(examples(FIT), {"": examples(HELD_OUT)}, BACKBONE + settings.backbone, settings),
+        PfnPicRecipe(examples(FIT), {"": examples(HELD_OUT)}, BACKBONE + backbone, settings),
         settings,
     )
 
