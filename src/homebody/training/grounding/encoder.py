@@ -164,8 +164,8 @@ class RegionRecipe(Recipe):
 
     def card(self) -> Card:
         return Card(
-            f"Turns a region of a rendered frame into {FEATURES} features for `tdu`, from its pixels and place. "
-            "A small convolutional network, trained to name the region's class.",
+            f"Turns a region of a rendered frame into {FEATURES} features for `tdu`, from its pixels and "
+            "place. A small convolutional network, trained to name the region's class.",
             f"{len(self):,} regions of {self.settings.alfred_frames:,} frames of ALFRED's train rooms and "
             f"{self.settings.generated_frames:,} of generated rooms. Chosen on held-out rooms.",
             TERMS,
