@@ -44,6 +44,8 @@ def start_of(sentence, seed=None):
         (EXAMPLE, Kind.BEDROOM),
         ("LEAVE THE BED ROOM & stop by the couch!!", Kind.BEDROOM),
         ("Walk out of the kitchn, then find a toilet.", Kind.KITCHEN),
+        ("I am in the kitchen. Please go to the toilet", Kind.KITCHEN),
+        ("I'm by the fridge, find a bed", Kind.KITCHEN),
         ("go to the kitchen from the loo", Kind.BATHROOM),
         ("stop by the fridge after leaving the bedroom", Kind.BEDROOM),
         ("You\u2019re in the lounge. Walk down the hall to the bathtub", Kind.LIVING_ROOM),

@@ -48,7 +48,7 @@ _VAGUE = {
     "curtain": ("curtains",),
 }
 _PLAIN = """
-    youre are i me my we our an is it this these those them both few bit little
+    youre are i am im me my we our an is it this these those them both few bit little
     two three one 1st 2nd 3rd side sides
     corner back wall walls floor exit area place spot step steps house start starting begin beginning from off
     towards toward behind between before when once again also but or if so will should thanks thank
@@ -59,7 +59,8 @@ _WAYS = frozenset(
     {"left", "right", "straight", "forward", "ahead", "around", "round", "door", "doorway", "room"}
 )
 _LEAVING = re.compile(
-    r"\b(leav(e|ing)|exit(ing)?|out of|from|(start|begin|you are|youre|standing)\w*( \w+)?) the$"
+    r"\b(leav(e|ing)|exit(ing)?|out of|from"
+    r"|(start\w*|begin\w*|standing|(you|we) are|youre|i am|im)( \w+)?) the$"
 )
 _SET_OFF = re.compile(r"\b(from|after \w+) the$")
 _PASSING = re.compile(r"\b(past|pass(ing)?( by)?|through|across|cross|along|down|follow) the$")
