@@ -85,7 +85,7 @@ def compare(first: Run[Any], second: Run[Any]) -> dict[str, Any]:
     changes = Counter(after[episode].success - before[episode].success for episode in before)
     return {
         "episodes": len(before),
-        **_flattened(differences(first.records, second.records)),
+        **gains(first.records, second.records),
         "gained": changes[1],
         "lost": changes[-1],
         "first": figures(first.records),
@@ -115,6 +115,10 @@ def tally(records: Sequence[Outcome], solved: int) -> str:
 
 def figures(records: Sequence[Outcome]) -> dict[str, Any]:
     return {"episodes": len(records), **_flattened(scores(records))}
+
+
+def gains(first: Sequence[Outcome], second: Sequence[Outcome]) -> dict[str, Any]:
+    return _flattened(differences(first, second))
 
 
 def _flattened(estimates: dict[str, Estimate]) -> dict[str, Any]:

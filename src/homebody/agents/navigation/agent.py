@@ -17,12 +17,12 @@ from homebody.core.panoramas import Account, Panorama
 
 class Wayfinder:
     def __init__(self, model: Model, config: Config) -> None:
-        self._model, self._config = model, config
+        self.model, self.config = model, config
         self.reset("")
 
     def reset(self, instruction: str) -> None:
-        self._words = padded([self._model.lexicon.instruction(instruction)])
-        self._atlas = self._model.new_atlas()
+        self._words = padded([self.model.lexicon.instruction(instruction)])
+        self._atlas = self.model.new_atlas()
         self._deliberation: Deliberation | None = None
         self._steps: Iterator[Ints] = iter(())
         self._walked: list[int] = []
@@ -34,7 +34,7 @@ class Wayfinder:
         if self._deliberation is None:
             heading, unmirrored = np.array([[panorama.heading], [1]], np.float32)
             errands = Errands(self._words, np.array([here], np.int32), heading, unmirrored)
-            self._deliberation, choose = self._model.deliberation(self._atlas, errands, self._config)
+            self._deliberation, choose = self.model.deliberation(self._atlas, errands, self.config)
             self._steps = self._deliberation.walk(choose)
         self._walked.append(here)
         whereabouts = next(self._steps, None)
