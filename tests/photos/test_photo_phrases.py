@@ -35,6 +35,10 @@ def reading(sentence):
         ("bag that the man is holding", "name, landmark, with", "bag", "bag with man", "man"),
         ("zebra with its head down", "name, detail, detail", "zebra", "zebra with head down", ""),
         ("the light", "name", "light", "light", ""),
+        ("the red can", "colour, name", "can", "red can", ""),
+        ("can you get the cup", "name", "cup", "cup", ""),
+        ("put the red mug on the table", "colour, name, on, landmark", "mug", "red mug on table", "table"),
+        ("the cup that isn't on the left", "name, right", "cup", "cup", ""),
         ("car keys", "name, name", "car keys", "car keys", ""),
     ],
 )

@@ -89,7 +89,9 @@ RELATIONS = {
     "behind": _phrases("behind, in back of, right behind, beyond, hidden by, blocked by, hidden behind"),
     "before": _phrases("in front of, infront of, infront, front of, right in front of, ahead of"),
     "between": _phrases("between, in between, inbetween"),
-    "without": _phrases("without, no, not, with no, with o, not wearing, not holding, not with, not in"),
+    "without": _phrases(
+        "without, no, not, with no, with o, not wearing, not holding, not with, not in, not on, not at"
+    ),
     "on": _phrases("on, on top of, atop, upon, onto, riding, at"),
     "with": _phrases("with, in, inside, holding, wearing, carrying, has, having, containing, full of"),
 }
@@ -142,6 +144,8 @@ _IDLE = _words(
     "give, hand me, want, need, click, located, side, row, area, position, part, one, ones, thing, "
     "object, item, other, others, another, two, three, shot, lol, sorry, ok, yes"
 )
+ORDERS = _words("put, place, move, carry, pass, hand, lift, point, select, choose, locate, wash, throw")
+"""Verbs at the start of a sentence, before an article or "me". Elsewhere they may name a thing."""
 FILLERS = ARTICLES | VIEWS | VIEWERS | _IDLE
 JOINTS = _words("of, and, to, from, for, but, than")
 

@@ -192,6 +192,15 @@ def _in_context(text: str, earlier: Sequence[str], later: Sequence[str]) -> tupl
         word.startswith(("clos", "near", "far", "furth", "away")) for word in earlier[-3:]
     ):
         return "filler", ""
+    if text == "can" and before not in ("i", "we", "you", "that", "which", "who", "please", ""):
+        return None if later and later[0] in ("i", "we", "you", "see", "be") else ("noun", "")
+    if (
+        text in lexicon.ORDERS
+        and before in ("", "please")
+        and later
+        and later[0] in {*lexicon.ARTICLES, "me"}
+    ):
+        return "filler", ""
     if text == "front of" and lexicon.ARTICLES.issuperset(earlier):
         return "place", "front"
     return None

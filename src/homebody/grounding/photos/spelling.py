@@ -19,6 +19,7 @@ _SLIPS = {
     "frm": "from",
     "teh": "the",
     "w": "with",
+    "isnt": "not",
 }
 
 
