@@ -106,3 +106,9 @@ def test_each_move_of_the_navigator_is_committed_before_it_is_walked(course):
         walk.append(choice)
         assert agent.account().committed == tuple(walk)
     assert len(walk) > 2
+
+
+def test_navigate_follows_a_typed_sentence_with_the_shipped_agent():
+    walk = homebody.navigate("leave the bedroom and stop by the sofa")
+    assert walk.room == "living room"
+    assert 3 < walk.metres < 40

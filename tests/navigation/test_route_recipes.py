@@ -11,12 +11,15 @@ from homebody.agents.navigation.explorer import Explorer
 from homebody.agents.navigation.model import Model
 from homebody.agents.navigation.speaker import walk_of
 from homebody.core.errors import HomebodyError
+from homebody.envs.routes import open_routes
+from homebody.evaluation import route_player
 from homebody.house.homes.wording import vocabulary
 from homebody.training.navigation import active_vln, navigator, school, warm_up
 from homebody.training.navigation.exploration import ExplorationCritic, Trip, varied_habits
 from homebody.training.navigation.lessons import Course
 from homebody.training.navigation.rewards import Reward, actor_critic_loss
 from homebody.training.navigation.settings import ActiveSettings, NavigatorSettings, WarmUpSettings
+from homebody.viewpoints.views import FeatureViews
 
 DEV = "dev:8x10"
 
@@ -115,3 +118,20 @@ def test_a_reward_is_credited_to_the_steps_before_it_in_its_own_episode():
 def test_buildings_that_choose_or_report_are_not_trained_on(model, split):
     with pytest.raises(HomebodyError, match="use --split train"):
         school.School.of(Model(replace(model.design, split=split), model.lexicon))
+
+
+def test_a_model_trains_and_runs_on_image_features(warmed, monkeypatch, tmp_path):
+    def with_features(benchmark, split, views):
+        routes = open_routes(benchmark, split, "none")
+        routes.views = FeatureViews("made-up", lambda *_: np.random.default_rng(0).random((36, 5)))
+        return routes
+
+    for module in (warm_up, school, route_player):
+        monkeypatch.setattr(module, "open_routes", with_features)
+    monkeypatch.setattr(warm_up, "make_lexicon", lambda *_: Model.load(warmed.weights).lexicon)
+    small = {"split": "train:2x16", "width": 16, "epochs": 1, "spoken": 0, "bfloat16": False}
+    trained = warm_up.train(WarmUpSettings(benchmark="homes", out=str(tmp_path), **small))
+    design = Model.load(trained.weights).design
+    assert (design.views, design.sight_width) == ("features:made-up", 5)
+    run = homebody.evaluate("navigator", "homes", split="dev:1x4", weights=str(trained.weights))
+    assert [record.error for record in run.records] == [""] * 4

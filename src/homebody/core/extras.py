@@ -12,7 +12,6 @@ _LEARN = frozenset(
         "onnx",
         "onnxscript",
         "safetensors",
-        "sentencepiece",
         "tensorboard",
         "tokenizers",
         "torch",
