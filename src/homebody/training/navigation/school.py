@@ -121,6 +121,7 @@ class RouteRecipe(Recipe):
         benchmark = BENCHMARKS[design.benchmark]
         data = (
             f"{len(self):,} instructions in {len(self.school.train.first_rows)} buildings of "
-            f"{design.benchmark} {design.split}, with views {design.views}. Chosen on {benchmark.held_out}. {design.history}"
+            f"{design.benchmark} {design.split}, with views {design.views}. "
+            f"Chosen on {benchmark.held_out}. {design.history}"
         )
         return Card(self.summary, data.strip(), benchmark.terms)
