@@ -11,7 +11,7 @@ from homebody.agents.navigation.model import Model
 from homebody.agents.navigation.registry import make_route_agent
 from homebody.core.errors import HomebodyError
 from homebody.core.panoramas import Panorama
-from homebody.core.weights import WEIGHTS
+from homebody.core.weights import WEIGHTS, checkout_weights
 from homebody.viewpoints.views import panorama
 
 SHIPPED = WEIGHTS / "homes-captions"
@@ -112,3 +112,12 @@ def test_navigate_follows_a_typed_sentence_with_the_shipped_agent():
     walk = homebody.navigate("leave the bedroom and stop by the sofa")
     assert walk.room == "living room"
     assert 3 < walk.metres < 40
+
+
+def test_an_install_finds_the_r2r_weights_in_the_checkout_that_it_came_from(monkeypatch, tmp_path):
+    checkout, installed = tmp_path / "mon dépôt", tmp_path / "env" / "lib" / "site-packages"
+    (record := installed / "homebody-1.dist-info").mkdir(parents=True)
+    (record / "direct_url.json").write_text(json.dumps({"url": checkout.as_uri(), "dir_info": {}}))
+    monkeypatch.syspath_prepend(installed)
+    monkeypatch.setattr("homebody.core.weights.__file__", str(installed / "homebody" / "core" / "weights.py"))
+    assert checkout_weights.__wrapped__() == checkout / "weights"

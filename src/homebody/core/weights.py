@@ -1,14 +1,31 @@
 """Finding the shipped weights, and running exported networks."""
 
+import json
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from homebody.core.errors import HomebodyError
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
-CHECKOUT_WEIGHTS = Path(__file__).parents[3] / "weights"
-"""Those that were trained on R2R, which Matterport's terms keep out of the wheel."""
+
+
+@cache
+def checkout_weights() -> Path:
+    """Those that were trained on R2R, which Matterport's terms keep out of the wheel.
+
+    They are in the checkout that this code runs from, or that pip recorded installing it from (PEP 610).
+    """
+    from importlib.metadata import distribution  # These are slow to import, and only R2R needs them.
+    from urllib.request import url2pathname
+
+    beside = Path(__file__).parents[3] / "weights"
+    if beside.is_dir():
+        return beside
+    origin = json.loads(distribution("homebody").read_text("direct_url.json") or "{}")
+    return Path(url2pathname(urlsplit(origin["url"]).path), "weights") if "dir_info" in origin else beside
 
 
 class Network:

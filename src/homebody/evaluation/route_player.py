@@ -9,7 +9,7 @@ import msgspec
 
 from homebody.core.errors import HomebodyError
 from homebody.core.panoramas import Account, Neighbour, Panorama, Route, RouteAgent
-from homebody.core.weights import CHECKOUT_WEIGHTS
+from homebody.core.weights import checkout_weights
 from homebody.envs.routes import open_routes
 from homebody.evaluation.navigation import SHORTEST_PATH, RouteRecord, RouteSettings
 from homebody.evaluation.player import AgentError, AgentFactory, Player, agent_errors, chosen
@@ -35,7 +35,7 @@ class RoutePlayer(Player[RouteSettings]):
         return f"{zlib.crc32(msgspec.msgpack.encode([routes, self._set.views.description])):08x}"
 
     def weights(self) -> list[Path]:
-        return [self._weights or CHECKOUT_WEIGHTS]
+        return [self._weights or checkout_weights()]
 
     def check(self) -> None:
         if self._weights and not self._weights.exists():

@@ -10,7 +10,7 @@ from homebody.agents.settings import changed
 from homebody.core.errors import HomebodyError
 from homebody.core.extras import needing_learn
 from homebody.core.panoramas import ExploringAgent
-from homebody.core.weights import CHECKOUT_WEIGHTS, WEIGHTS
+from homebody.core.weights import WEIGHTS, checkout_weights
 
 if TYPE_CHECKING:
     from homebody.agents.navigation.model import Model
@@ -43,8 +43,8 @@ def make_route_agent(
 
 def _shipped(name: str, benchmark: str, views: str) -> Path:
     in_checkout = benchmark == "r2r"
-    path = (CHECKOUT_WEIGHTS if in_checkout else WEIGHTS) / f"{benchmark}-{views}" / f"{name}.safetensors"
-    if in_checkout and not CHECKOUT_WEIGHTS.is_dir():
+    path = (checkout_weights() if in_checkout else WEIGHTS) / f"{benchmark}-{views}" / f"{name}.safetensors"
+    if in_checkout and not checkout_weights().is_dir():
         raise HomebodyError(
             "Matterport's terms keep the R2R weights out of the package: "
             f"give --weights the folder weights/r2r-{views} of Homebody's checkout."
