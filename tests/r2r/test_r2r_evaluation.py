@@ -105,7 +105,7 @@ def test_workers_and_a_resumed_run_give_the_same_records(store):
 
 @pytest.mark.parametrize("named", [True, False])
 def test_other_weights_are_another_run(store, monkeypatch, named):
-    monkeypatch.setattr(route_player, "CHECKOUT_WEIGHTS", Path("weights"))
+    monkeypatch.setattr(route_player, "checkout_weights", lambda: Path("weights"))
     weights = Path("weights/mine.npz")
     weights.parent.mkdir()
     weights.write_text("early")

@@ -223,7 +223,7 @@ def _entropy(chances: Floats) -> float:
     total = 0.0
     for chance in chances.flat:
         if chance > _TINY:
-            total -= chance * math.log(chance)
+            total -= float(chance) * math.log(chance)
     return total
 
 

@@ -82,7 +82,8 @@ class ExplorationCritic(nn.Module):
         )
         taught = binary_cross_entropy_with_logits(gate, taught_gate, reduction="none")
         taught = taught - (taught_where * where).sum(1)
-        return loss + imitation * (taught * asked).mean()
+        total: Tensor = loss + imitation * (taught * asked).mean()
+        return total
 
 
 class Trip:
