@@ -130,7 +130,9 @@ def test_a_dead_worker_stops_the_run_and_it_resumes():
 @pytest.mark.parametrize(("signal_name", "last_words"), [("SIGINT", "interrupted"), ("SIGKILL", "")])
 def test_a_stopped_command_takes_a_hung_worker_with_it(signal_name, last_words):
     words = ["eval", "house", "--limit=1", "--agent=scripted_agents:Sleeper", "--set=note=note"]
-    launcher = [sys.executable, "-c", "from homebody.cli.main import main; main()"]
+    # Tests that run in a shell's background inherit an ignored Ctrl-C.
+    heeding = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    launcher = [sys.executable, "-c", f"{heeding}; from homebody.cli.main import main; main()"]
     with subprocess.Popen([*launcher, *words], stderr=subprocess.PIPE, text=True) as process:
         while process.poll() is None and not Path("note").exists():
             time.sleep(0.1)
