@@ -129,20 +129,10 @@ class TunedRecipe(TduRecipe):
         return Tuned(classifier.encoder, tdu)
 
     def optimiser(self, model: nn.Module, settings: LoopSettings) -> torch.optim.Optimizer:
-        """The loop gives every parameter one learning rate, so most of the encoder's step is taken back."""
         assert isinstance(model, Tuned)
-        optimiser, tuned = super().optimiser(model, settings), list(model.encoder.parameters())
-        before: list[Tensor] = []
-
-        def remember(*_: object) -> None:
-            before[:] = [parameter.detach().clone() for parameter in tuned]
-
-        def take_back(*_: object) -> None:
-            for parameter, old in zip(tuned, before, strict=True):
-                parameter.detach().lerp_(old, 1 - TUNING)
-
-        optimiser.register_step_pre_hook(remember)
-        optimiser.register_step_post_hook(take_back)
+        optimiser = super().optimiser(model.encoder, settings)
+        optimiser.param_groups[0]["share"] = TUNING
+        optimiser.add_param_group({"params": model.tdu.parameters()})
         return optimiser
 
     def part(self, examples: Sequence[Example], rng: np.random.Generator) -> Batch:
