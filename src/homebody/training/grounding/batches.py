@@ -55,3 +55,14 @@ def logits_of(
         parts = logits.cpu().split([len(queries[at].candidates) for at in numbers])
         found.update(zip(numbers, (part.numpy() for part in parts), strict=True))
     return [found[at] for at in range(len(queries))]
+
+
+def export_example(feature_width: int, extra_width: int = 0) -> Batch:
+    """Inputs to trace. Every length differs from the others and exceeds 1, or the exporter would fix it."""
+    features, locations, extras = (
+        np.ones((11, width), np.float32) for width in (feature_width, 7, extra_width)
+    )
+    tokens, candidates = np.arange(1, 6, dtype=np.int32), np.arange(3, dtype=np.int32)
+    example = batch_of(2 * [Query(tokens, features, locations, candidates, extras=extras)], "all")
+    del example["labels"]
+    return example

@@ -15,7 +15,13 @@ from homebody.grounding.grounder import METADATA, probabilities_of
 from homebody.grounding.queries import Query
 from homebody.grounding.tdu import Tdu, TduConfig
 from homebody.training.export import export_onnx
-from homebody.training.grounding.batches import batch_of, logits_of, tdu_loss, with_few_negatives
+from homebody.training.grounding.batches import (
+    batch_of,
+    export_example,
+    logits_of,
+    tdu_loss,
+    with_few_negatives,
+)
 from homebody.training.grounding.examples import Example
 from homebody.training.grounding.settings import ModelSettings
 from homebody.training.grounding.vocabulary import pretrained_pieces
@@ -125,13 +131,8 @@ class ExampleRecipe(Recipe):
         return best_threshold(examples, self.probabilities(model, examples, torch.device("cpu")))
 
     def export_tdu(self, model: nn.Module, threshold: float, path: Path) -> None:
-        # Every length differs from the others and exceeds 1, or the exporter would fix it.
-        blank = np.ones((11, self.examples[0].features.shape[1]), np.float32)
-        query = Query(
-            np.arange(1, 6, dtype=np.int32), blank, np.ones((11, 7), np.float32), np.arange(3, dtype=np.int32)
-        )
-        example = batch_of([query, query], "all")
-        del example["labels"], example["extras"]
+        example = export_example(self.examples[0].features.shape[1])
+        del example["extras"]
         metadata = {
             **METADATA,
             "pieces": " ".join(self.pieces.pieces),

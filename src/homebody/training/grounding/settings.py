@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from homebody.grounding.queries import Context
 from homebody.training.encoders import DEFAULT_ENCODER
-from homebody.training.settings import BatchSize, Epochs, LearningRate, LoopSettings, WeightDecay
+from homebody.training.settings import BatchSize, Bfloat16, Epochs, LearningRate, LoopSettings, WeightDecay
 
 TERMS = "MIT. ALFRED is MIT, by Shridhar et al. 2020 and their annotators."
 
@@ -19,9 +19,7 @@ class RegionSettings(LoopSettings, frozen=True, kw_only=True):
     weight_decay: WeightDecay = 0.05
     alfred_frames: Annotated[int, Meta(ge=0, le=10**6, description="Frames of ALFRED's rooms.")] = 54_000
     generated_frames: Annotated[int, Meta(ge=1, le=10**6, description="Frames of generated rooms.")] = 14_000
-    bfloat16: Annotated[
-        bool, Meta(description="Train in bfloat16, which is slow on a CPU that lacks it.")
-    ] = True
+    bfloat16: Bfloat16 = True
 
 
 class ModelSettings(LoopSettings, frozen=True, kw_only=True):

@@ -14,7 +14,7 @@ from homebody.grounding.queries import Query
 from homebody.grounding.tdu import Tdu, TduConfig
 from homebody.training.cards import Card, Trained
 from homebody.training.export import export_onnx
-from homebody.training.grounding.batches import batch_of, logits_of, tdu_loss
+from homebody.training.grounding.batches import batch_of, export_example, logits_of, tdu_loss
 from homebody.training.loop import Batch, Indices, Recipe, fit
 from homebody.training.muon import Muon
 from homebody.training.photos.examples import SENTENCES_A_SCENE, scene_queries
@@ -76,12 +76,8 @@ class PhotoRecipe(Recipe):
         return {"top1": right.mean(), "top1_given_boxes": given, "top1_own_regions": own}
 
     def export(self, model: nn.Module, path: Path) -> None:
-        # Every length differs from the others and exceeds 1, or the exporter would fix it.
-        locations = np.ones((11, 7), np.float32)
-        tokens, extras = np.arange(1, 6, dtype=np.int32), np.ones((11, evidence.WIDTH), np.float32)
-        query = Query(tokens, locations[:, :0], locations, np.arange(3, dtype=np.int32), extras=extras)
-        example = batch_of([query, query], "all")
-        del example["labels"], example["features"]
+        example = export_example(0, evidence.WIDTH)
+        del example["features"]
         outputs, metadata = ["logits", "words", "regions"], evidence.METADATA
         export_onnx(
             _Attending(model),
